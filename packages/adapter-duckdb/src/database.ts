@@ -2,10 +2,9 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { DuckDBConnection, DuckDBInstance } from '@duckdb/node-api'
-import { type ConnectionSettings, type OpenOptions, WeftError } from '@weft/core'
-import { messageOf, type Redact, withoutExcerpt } from './redact.ts'
+import { badSetting, type ConnectionSettings, messageOf, type OpenOptions, type Redact, WeftError } from '@weft/core'
+import { withoutExcerpt } from './session.ts'
 import {
-  badSetting,
   type Catalog,
   catalogsOf,
   connectorConfigOf,

@@ -1,8 +1,15 @@
-import type { Adapter, CatalogObject, ConnectionSettings, Driver, OpenOptions } from '@weft/core'
+import {
+  type Adapter,
+  type ConnectionSettings,
+  type Driver,
+  type Listing,
+  listingOf,
+  type OpenOptions,
+  redactor,
+} from '@weft/core'
 import { openDatabase } from './database.ts'
-import { redactor } from './redact.ts'
 import { DuckDBSession } from './session.ts'
-import { catalogsOf } from './settings.ts'
+import { catalogsOf, IN_MEMORY } from './settings.ts'
 
 /** Each running statement holds one of libuv's four threads, and reading a file needs one too. */
 const MAX_CONCURRENCY = 3
@@ -10,7 +17,9 @@ const MAX_CONCURRENCY = 3
 const LIST_OBJECTS = `
   SELECT database_name, schema_name, table_name, 'table' FROM duckdb_tables() WHERE NOT internal AND NOT temporary
   UNION ALL
-  SELECT database_name, schema_name, view_name, 'view' FROM duckdb_views() WHERE NOT internal AND NOT temporary`
+  SELECT database_name, schema_name, view_name, 'view' FROM duckdb_views() WHERE NOT internal AND NOT temporary
+  UNION ALL
+  SELECT database_name, schema_name, '', 'schema' FROM duckdb_schemas()`
 
 async function open(settings: ConnectionSettings, options: OpenOptions): Promise<Adapter> {
   const client = await import('@duckdb/node-api')
@@ -25,15 +34,9 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     return session
   }
 
-  async function listObjects(): Promise<CatalogObject[]> {
+  async function list(): Promise<Listing> {
     const session = await connect()
-    const { rows } = await session.query(LIST_OBJECTS).finally(() => session.close())
-    return rows.map(([catalog, schema, name, type]) => ({
-      catalog: String(catalog),
-      schema: String(schema),
-      name: String(name),
-      type: type === 'view' ? 'view' : 'table',
-    }))
+    return listingOf(await session.query(LIST_OBJECTS).finally(() => session.close()))
   }
 
   async function close(): Promise<void> {
@@ -43,8 +46,10 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     database.close()
   }
 
-  const concurrency = Math.min(Number(settings.concurrent_tasks ?? 2), MAX_CONCURRENCY)
-  return { dialect: 'duckdb', concurrency, connect, listObjects, close }
+  const concurrency = Math.min(Number(settings.concurrent_tasks ?? 1), MAX_CONCURRENCY)
+  const [{ isFile, path }] = catalogsOf(settings, options.directory)
+  const exclusive = isFile || path.startsWith(IN_MEMORY)
+  return { dialect: 'duckdb', concurrency, exclusive, connect, list, close }
 }
 
 export const driver: Driver = {
@@ -52,6 +57,9 @@ export const driver: Driver = {
   dialect: 'duckdb',
   keys: ['database', 'catalogs', 'extensions', 'connector_config', 'secrets', 'filesystems'],
   temporary: { catalog: 'temp', schema: 'main' },
+  idioms: () => ({ replacesTables: true }),
   defaultCatalog: (settings) => catalogsOf(settings, '')[0].name,
   open,
 }
+
+export const motherduck: Driver = { ...driver, type: 'motherduck', keys: [...driver.keys, 'token'] }

@@ -1,1 +1,1 @@
-export { driver } from './driver.ts'
+export { driver, motherduck } from './driver.ts'

@@ -1,19 +1,33 @@
 import type { DuckDBAppender, DuckDBConnection } from '@duckdb/node-api'
-import { type ObjectName, type Rows, type Session, type TextRow, type Value, WarehouseError } from '@weft/core'
-import { messageOf, type Redact, withoutExcerpt } from './redact.ts'
+import {
+  batchesOf,
+  cancelled,
+  messageOf,
+  type ObjectName,
+  type Redact,
+  type Rows,
+  type Session,
+  type TextRow,
+  type TextRows,
+  type Value,
+  WarehouseError,
+} from '@weft/core'
 import { type Client, exactValue } from './values.ts'
 
 const CONFLICT = /^TransactionContext Error:.*(conflict|another transaction|has been altered)/is
 const HOLDS_SECRET = /\bsecret\b|\battach\b|\bset\s+\w*(key|token|password)/i
 const INTERRUPT_EVERY_MS = 20
+const PAGE_ROWS = 10_000
 
-const cancelled = () => new WarehouseError('The statement was cancelled.', 'cancelled')
+/** DuckDB ends a message with an excerpt of the statement, which may show a part of a secret. */
+export const withoutExcerpt = (message: string): string => message.replace(/\s*\nLINE \d+:.*$/s, '')
 
 export class DuckDBSession implements Session {
   /** Calls take turns, because a new statement on a connection ends the result that is being read from it. */
   private last: Promise<unknown> = Promise.resolve()
   private waiting = 0
   private cancels = 0
+  private streams = 0
   private interrupting: NodeJS.Timeout | undefined
   private isClosed = false
   /** DuckDB reports success for the COMMIT of an aborted transaction, so a failure in one is kept to check. */
@@ -56,6 +70,26 @@ export class DuckDBSession implements Session {
     })
   }
 
+  /** A new statement ends the result that is being read, so this one is kept in a table and read from there. */
+  async *stream(sql: string): AsyncIterable<Rows> {
+    const table = `weft_stream_${this.streams++}`
+    await this.execute([
+      `CREATE TEMPORARY TABLE ${table} AS SELECT ROW_NUMBER() OVER () AS weft_position, * FROM (${sql}\n)`,
+    ])
+    try {
+      for (let read = 0, more = true; more; read += PAGE_ROWS) {
+        const page = await this.query(
+          `SELECT * EXCLUDE weft_position FROM ${table} WHERE weft_position BETWEEN ${read + 1} AND ${read + PAGE_ROWS} ORDER BY weft_position`,
+        )
+        more = page.rows.length === PAGE_ROWS
+        yield page
+      }
+    } finally {
+      // After a failure, the rollback drops it.
+      await this.execute([`DROP TABLE ${table}`]).catch(() => {})
+    }
+  }
+
   async transaction<T>(work: () => Promise<T>): Promise<T> {
     if (this.transactionState !== 'none') throw new Error('A session holds one transaction at a time.')
     this.transactionState = 'open'
@@ -74,14 +108,14 @@ export class DuckDBSession implements Session {
     }
   }
 
-  load(table: ObjectName, rows: Iterable<TextRow> | AsyncIterable<readonly TextRow[]>): Promise<void> {
+  load(table: ObjectName, rows: TextRows): Promise<void> {
     const append = async () => {
       const appender = await this.inTurn('', () =>
         this.connection.createAppender(table.name, table.schema, table.catalog),
       )
       const cancels = this.cancels
       try {
-        for await (const batch of Symbol.asyncIterator in rows ? rows : [rows]) {
+        for await (const batch of batchesOf(rows)) {
           if (this.cancels > cancels) throw cancelled()
           await this.inTurn('', () => appendRows(this.client, appender, batch))
         }

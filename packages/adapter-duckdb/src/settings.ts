@@ -1,10 +1,8 @@
 import { homedir } from 'node:os'
 import { basename, resolve } from 'node:path'
-import { type ConnectionSettings, WeftError } from '@weft/core'
+import { badSetting, type ConnectionSettings, flagAt, isMap, mapAt, textAt, valuesOf, wordAt } from '@weft/core'
 
 export const IN_MEMORY = ':memory:'
-
-type Entries = Readonly<Record<string, unknown>>
 
 export interface Catalog {
   readonly name: string
@@ -19,37 +17,6 @@ export interface Catalog {
 
 export const literal = (text: unknown) => `'${String(text).replaceAll("'", "''")}'`
 export const identifier = (name: string) => `"${name.replaceAll('"', '""')}"`
-
-export function badSetting(message: string, hint: string): WeftError {
-  return new WeftError({ code: 'bad-connection', message, hint })
-}
-
-const isMap = (value: unknown): value is Entries => typeof value === 'object' && value !== null && !Array.isArray(value)
-
-function mapAt(key: string, value: unknown, known?: readonly string[]): Entries {
-  if (!isMap(value)) throw badSetting(`The connection's ${key} must be a map.`, 'Write `key: value` lines below it.')
-  const unknown = known && Object.keys(value).find((name) => !known.includes(name))
-  if (unknown) throw badSetting(`The connection's ${key} takes no ${unknown}.`, `Use ${known.join(', ')}.`)
-  return value
-}
-
-function textAt(key: string, value: unknown): string {
-  if (typeof value === 'string' || typeof value === 'number') return String(value)
-  throw badSetting(`The connection's ${key} must be text.`, 'Write one value after the colon.')
-}
-
-function flagAt(key: string, value: unknown): boolean {
-  if (/^(true|yes|on|1)$/i.test(String(value))) return true
-  if (/^(false|no|off|0)$/i.test(String(value ?? false))) return false
-  throw badSetting(`The connection's ${key} must be true or false.`, 'Write one of those.')
-}
-
-/** A bare word, for the places where DuckDB takes no quoted one. */
-function wordAt(key: string, value: unknown): string {
-  const word = textAt(key, value)
-  if (/^[a-z_]\w*$/i.test(word)) return word
-  throw badSetting(`The connection's ${key} has a name that is not a plain word.`, 'Use letters, digits and _.')
-}
 
 /** DuckDB's own name for a file's catalog: up to the first dot, and never one of the names that it reserves. */
 function catalogNameOf(path: string): string {
@@ -91,8 +58,17 @@ export function catalogsOf(settings: ConnectionSettings, directory: string): rea
   if (first && database) {
     throw badSetting('The connection has both database and catalogs.', 'List the database first under catalogs.')
   }
+  if (settings.type === 'motherduck' && !first) {
+    const name = valuesOf(settings)
+      .required('database')
+      .replace(/^(md|motherduck):/, '')
+    return [catalogOf(name, `md:${name}`, directory)]
+  }
   if (/^(md|motherduck):/.test(database)) {
-    throw badSetting('The database of a duckdb connection cannot be in MotherDuck.', 'List it under catalogs.')
+    throw badSetting(
+      'The database of a duckdb connection cannot be in MotherDuck.',
+      'Use type: motherduck, or list it under catalogs.',
+    )
   }
   return first ? [first, ...others] : [catalogOf(catalogNameOf(database), database, directory)]
 }
@@ -103,8 +79,8 @@ export interface Extension {
   readonly isForced: boolean
 }
 
-export function extensionsOf({ extensions = [] }: ConnectionSettings): Extension[] {
-  return [extensions].flat().map((written) => {
+export function extensionsOf({ type, extensions = [] }: ConnectionSettings): Extension[] {
+  return [type === 'motherduck' ? type : [], extensions].flat().map((written) => {
     const entry = isMap(written)
       ? mapAt('extensions', written, ['name', 'repository', 'force_install'])
       : { name: written }
@@ -126,16 +102,24 @@ function valueSql(value: unknown): string {
 }
 
 export function connectorConfigOf(settings: ConnectionSettings): { name: string; value: unknown; sql: string }[] {
-  return Object.entries(mapAt('connector_config', settings.connector_config ?? {})).map(([key, value]) => {
-    const name = wordAt('connector_config', key).toLowerCase()
-    if (name === 'timezone' && !/^(etc\/)?utc$/i.test(String(value))) {
-      throw badSetting(
-        'Weft runs every connection in UTC.',
-        'Remove TimeZone from connector_config, and use AT TIME ZONE.',
-      )
-    }
-    return { name, value, sql: `SET ${name} = ${valueSql(value)}` }
-  })
+  const token = valuesOf(settings).text('token')
+  // In its default mode, MotherDuck shares what is attached with the user's other clients.
+  const cloud = settings.type === 'motherduck' && {
+    ...(token && { motherduck_token: token }),
+    ...(settings.catalogs === undefined && { motherduck_attach_mode: 'single' }),
+  }
+  return Object.entries({ ...cloud, ...mapAt('connector_config', settings.connector_config ?? {}) }).map(
+    ([key, value]) => {
+      const name = wordAt('connector_config', key).toLowerCase()
+      if (name === 'timezone' && !/^(etc\/)?utc$/i.test(String(value))) {
+        throw badSetting(
+          'Weft runs every connection in UTC.',
+          'Remove TimeZone from connector_config, and use AT TIME ZONE.',
+        )
+      }
+      return { name, value, sql: `SET ${name} = ${valueSql(value)}` }
+    },
+  )
 }
 
 export function secretStatements({ secrets = [] }: ConnectionSettings): string[] {

@@ -83,7 +83,7 @@ test('catalogs are attached, the first as the default, and listed together', asy
     'CREATE VIEW "t w o".v AS SELECT 1;',
     'CREATE TEMP TABLE x (a INT)',
   ])
-  expect(await adapter.listObjects()).toEqual([
+  expect((await adapter.list([])).objects).toEqual([
     { catalog: 'one', schema: 'main', name: 't', type: 'table' },
     { catalog: 't w o', schema: 'main', name: 'v', type: 'view' },
   ])
@@ -114,7 +114,7 @@ test('secrets are created, and never shown', async () => {
 
 test('reading creates and changes nothing', async () => {
   const empty = await open({ database: 'db.db' }, true)
-  expect(await empty.adapter.listObjects()).toEqual([])
+  expect((await empty.adapter.list([])).objects).toEqual([])
   expect(readdirSync(directory)).toEqual([])
   const writer = await open({ database: 'db.db' })
   await writer.session.execute(['CREATE TABLE t AS SELECT 1'])

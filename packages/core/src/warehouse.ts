@@ -1,39 +1,53 @@
 import { DIALECTS, type DialectName, findDialect } from '@weft/sql'
-import type { Adapter, CatalogObject, ConnectionSettings, Driver, Session } from './adapter.ts'
+import type { Adapter, ConnectionSettings, Driver, ListedObject, Listing, SchemaName, Session } from './adapter.ts'
 import type { Config } from './config/load-config.ts'
+import { type DriverSource, driverFor, findDriver } from './drivers.ts'
 import { WeftError } from './errors.ts'
-import { keyOf } from './names.ts'
+import { type Idioms, idiomsOf } from './idioms.ts'
+import { distinctSchemas, keyOf, plainOn, schemaKey } from './names.ts'
 import { StateStore } from './state/store.ts'
-
-/** The adapters that are installed. The first is the embedded one, which runs unit tests and is the default. */
-export type Drivers = readonly [Driver, ...Driver[]]
-
-export const findDriver = (connection: ConnectionSettings, drivers: Drivers): Driver | undefined =>
-  drivers.find(({ type }) => type === connection.type.toLowerCase())
-
-export function driverFor(connection: ConnectionSettings, drivers: Drivers, file: string): Driver {
-  const driver = findDriver(connection, drivers)
-  if (driver) return driver
-  const hint = `Use a connection of type ${drivers.map((known) => known.type).join(' or ')}. The models can stay in their own dialect.`
-  throw new WeftError({
-    code: 'no-adapter',
-    message: `Weft has no adapter for a connection of type ${connection.type}.`,
-    file,
-    hint,
-  })
-}
 
 /** What loading needs of a connection. With no adapter, its settings say enough to test, lint and render a project. */
 export function targetOf(
   connection: ConnectionSettings,
-  drivers: Drivers,
-): { target: DialectName; defaultCatalog: string } {
-  const driver = findDriver(connection, drivers)
+  source: DriverSource,
+): { target: DialectName; defaultCatalog: string; idioms: Idioms; hasGrants: boolean } {
+  const driver = findDriver(connection, source)
   const named = connection.catalog ?? connection.project ?? connection.database ?? ''
+  const target = driver?.dialect ?? findDialect(connection.type)?.name ?? source.drivers[0].dialect
   return {
-    target: driver?.dialect ?? findDialect(connection.type)?.name ?? drivers[0].dialect,
+    target,
     defaultCatalog: driver?.defaultCatalog(connection) ?? String(named),
+    idioms: idiomsOf(target, driver?.idioms?.(connection)),
+    hasGrants: driver?.grants !== undefined,
   }
+}
+
+export interface Catalog {
+  readonly objects: ReadonlyMap<string, ListedObject>
+  readonly schemas: ReadonlySet<string>
+}
+
+/** The connection that keeps state, if it is not the warehouse's own. */
+export function stateConnectionOf({ connection, stateConnection }: Config): ConnectionSettings | undefined {
+  return JSON.stringify(stateConnection) === JSON.stringify(connection) ? undefined : stateConnection
+}
+
+/** A schema that SQLMesh's state was given stays SQLMesh's, so that both can share a warehouse. */
+export const ownSchema = ({ stateSchema }: Pick<Config, 'stateSchema'>, dialect: DialectName): string =>
+  plainOn(stateSchema ? `weft_${stateSchema}` : 'weft', DIALECTS[dialect])
+
+/** Where a connection would keep state. Throws if its warehouse cannot. */
+export function statePlace(config: Config, settings: ConnectionSettings, driver: Driver): SchemaName {
+  if (driver.refusesState) {
+    throw new WeftError({
+      code: 'no-state-connection',
+      message: `State cannot be kept in ${DIALECTS[driver.dialect].title}: ${driver.refusesState}`,
+      file: config.file,
+      hint: 'Give the gateway a state_connection: of type postgres for a team, or {type: duckdb, database: state.db} for one person.',
+    })
+  }
+  return { catalog: driver.defaultCatalog(settings), schema: ownSchema(config, driver.dialect) }
 }
 
 /** An open warehouse, with the place where its state is kept. */
@@ -42,61 +56,65 @@ export class Warehouse {
   writes = 0
 
   private constructor(
+    readonly adapter: Adapter,
     readonly session: Session,
     readonly driver: Driver,
     readonly store: StateStore,
     readonly readOnly: boolean,
-    private readonly adapters: readonly [Adapter, ...Adapter[]],
-    private listed: ReadonlyMap<string, CatalogObject['type']> | undefined,
+    /** Weft's own schema in the warehouse. */
+    readonly schema: string,
+    private listed: Listing | undefined,
   ) {}
 
-  static async open(config: Config, drivers: Drivers, directory: string, readOnly: boolean): Promise<Warehouse> {
+  static async open(config: Config, source: DriverSource, directory: string, readOnly: boolean): Promise<Warehouse> {
+    const connection = config.connection ?? { type: source.drivers[0].type }
+    const apart = stateConnectionOf(config)
+    const driver = driverFor(connection, source, config.file)
+    const stateDriver = apart ? driverFor(apart, source, config.file) : driver
+    const place = statePlace(config, apart ?? connection, stateDriver)
     const opened: Adapter[] = []
-    const open = async (settings: ConnectionSettings) => {
-      const driver = driverFor(settings, drivers, config.file)
-      const adapter = await driver.open(settings, { directory, readOnly })
+    const open = async (by: Driver, settings: ConnectionSettings) => {
+      const adapter = await by.open(settings, { directory, readOnly })
       opened.push(adapter)
-      return {
-        driver,
-        adapter,
-        session: await adapter.connect(),
-        objects: await objectsOf(adapter),
-        catalog: driver.defaultCatalog(settings),
-      }
+      return { adapter, session: await adapter.connect() }
     }
     try {
-      const connection = config.connection ?? { type: drivers[0].type }
-      const data = await open(connection)
-      const apart = config.stateConnection && JSON.stringify(config.stateConnection) !== JSON.stringify(connection)
-      const state = apart ? await open(config.stateConnection) : data
-      // A schema that SQLMesh's state was given stays SQLMesh's, so that both can share a warehouse.
-      const schema = config.stateSchema ? `weft_${config.stateSchema}` : 'weft'
-      const store = new StateStore(
-        state.session,
-        DIALECTS[state.adapter.dialect],
-        { catalog: state.catalog, schema },
-        state.objects,
+      const data = await open(driver, connection)
+      const state = apart ? await open(stateDriver, apart) : data
+      const listing = await state.adapter.list([place])
+      const idioms = idiomsOf(stateDriver.dialect, stateDriver.idioms?.(apart ?? connection))
+      const store = new StateStore(state.adapter, state.session, idioms, place, listing)
+      const reused = !apart && data.adapter.exclusive ? listing : undefined
+      return new Warehouse(
+        data.adapter,
+        data.session,
+        driver,
+        store,
+        readOnly,
+        ownSchema(config, driver.dialect),
+        reused,
       )
-      return new Warehouse(data.session, data.driver, store, readOnly, [data.adapter, ...opened.slice(1)], data.objects)
     } catch (error) {
       for (const adapter of opened) await adapter.close()
       throw error
     }
   }
 
-  /** The tables and views that are there now, by key. */
-  async objects(): Promise<ReadonlyMap<string, CatalogObject['type']>> {
-    const objects = this.listed ?? (await objectsOf(this.adapters[0]))
-    // The listing made on opening serves once.
+  /** What is there now, by key, in some schemas at least. `hidden` objects are left out. */
+  async catalog(wanted: () => readonly SchemaName[], hidden: ReadonlySet<string> = new Set()): Promise<Catalog> {
+    const { objects, schemas } =
+      this.listed ?? (await this.adapter.list(this.adapter.exclusive ? [] : distinctSchemas(wanted())))
+    this.forgetListing()
+    const keyed = objects.map((object) => [keyOf(object), object] as const)
+    return { objects: new Map(keyed.filter(([key]) => !hidden.has(key))), schemas: new Set(schemas.map(schemaKey)) }
+  }
+
+  /** The listing made on opening serves once, and only if nothing has been written since. */
+  forgetListing(): void {
     this.listed = undefined
-    return objects
   }
 
   async close(): Promise<void> {
-    for (const adapter of this.adapters) await adapter.close()
+    for (const adapter of new Set([this.adapter, this.store.adapter])) await adapter.close()
   }
-}
-
-async function objectsOf(adapter: Adapter): Promise<Map<string, CatalogObject['type']>> {
-  return new Map((await adapter.listObjects()).map((object) => [keyOf(object), object.type]))
 }

@@ -128,7 +128,7 @@ describe('a development environment', () => {
     await p.deploy(6, { environment: 'dev' })
     const tables = (await objectsIn(p, 'weft__m')).length
     p.now += WEEK - 1
-    expect(await weft.janitor(p.workspace)).toEqual({ environments: [], dropped: 0 })
+    expect(await weft.janitor(p.workspace)).toEqual({ environments: [], dropped: 0, notices: [] })
     p.now += 1
     expect((await weft.janitor(p.workspace)).environments).toEqual(['dev'])
     expect(await p.sql("SELECT count(*) FROM duckdb_schemas() WHERE schema_name = 'm__dev'")).toEqual(['0'])

@@ -137,12 +137,6 @@ test('a key may be an expression, and a NULL in it matches a NULL', async () => 
   expect(await p.sql('SELECT id FROM m.t ORDER BY id')).toEqual(['3', '4'])
 })
 
-test('a managed model is refused', async () => {
-  const p = newProject()
-  p.model('t', "kind MANAGED, physical_properties (target_lag = '1 hour')", 'SELECT 1 AS a')
-  expect(await p.faults()).toEqual([expect.stringContaining('A managed model needs')])
-})
-
 describe('SCD type 2', () => {
   const PEOPLE =
     "CREATE TABLE main.people AS FROM (VALUES (1, 'a', TIMESTAMP '2023-04-01'), (2, 'b', TIMESTAMP '2023-04-01')) p(id, city, updated_at)"

@@ -28,7 +28,7 @@ test('state of a newer format is refused, untouched', async () => {
     () => weft.janitor(p.workspace),
     () => weft.history(p.workspace),
   ]) {
-    await expect(operation()).rejects.toThrow('has format 2')
+    await expect(operation()).rejects.toThrow('has format 3')
   }
   await p.reopen()
   expect(readFileSync(join(p.directory, 'w.duckdb')).equals(before)).toBe(true)
@@ -65,7 +65,7 @@ test('state can live in another database than the rows', async () => {
   await p.reopen()
   await p.run(5)
   expect(
-    await p.sql("SELECT count(*), (SELECT count(*) FROM duckdb_schemas() WHERE schema_name = 'weft') FROM m.a"),
+    await p.sql("SELECT count(*), (SELECT count(*) FROM duckdb_tables() WHERE table_name = 'ledger') FROM m.a"),
   ).toEqual(['4,0'])
 })
 

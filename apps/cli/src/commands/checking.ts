@@ -1,8 +1,9 @@
 import * as weft from '@weft/core'
+import { showConnection } from '../output/connections.ts'
 import { showChanges } from '../output/plan.ts'
 import { showAudits } from '../output/results.ts'
 import { showRows } from '../output/table.ts'
-import { plural, print } from '../output/terminal.ts'
+import { print } from '../output/terminal.ts'
 import { type GlobalFlags, inWorkspace } from './workspace.ts'
 
 type TimeFlags = GlobalFlags & weft.TimeOptions
@@ -52,7 +53,8 @@ export const diff = (flags: GlobalFlags & { verbose?: boolean }, environment?: s
 
 export const info = (flags: GlobalFlags & { skipConnection?: boolean }): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    const { models, settings } = await workspace.load()
+    const project = await workspace.loadSparingWarehouse()
+    const { models, settings } = project
     const kinds = new Map<string, number>()
     for (const { kind } of models.values()) kinds.set(kind.name, (kinds.get(kind.name) ?? 0) + 1)
     const audits = [...models.values()].reduce((count, model) => count + model.audits.length, kinds.get('AUDIT') ?? 0)
@@ -61,9 +63,9 @@ export const info = (flags: GlobalFlags & { skipConnection?: boolean }): Promise
     for (const [kind, count] of [...kinds].sort()) print(`  ${kind}: ${count}`)
     print(`Audits: ${audits}\nDialect: ${settings.dialect}\nGateway: ${settings.gateway || '(unnamed)'}`)
     if (flags.skipConnection) return true
-    const { length } = await weft.environments(workspace)
-    print(
-      `Connection: succeeded, to the ${settings.target} catalog ${settings.defaultCatalog}, which has ${plural(length, 'environment')}`,
-    )
+    const checks = await weft.checkConnections(workspace, project)
+    for (const check of checks) showConnection(check)
+    if (checks.some(({ faults, missing }) => faults.length + missing.length > 0)) return false
+    print(`Environments: ${(await weft.environments(workspace)).length}`)
     return true
   })

@@ -1,6 +1,6 @@
 import * as weft from '@weft/core'
 import { tableLines } from '../output/table.ts'
-import { plural, print } from '../output/terminal.ts'
+import { harmless, plural, print } from '../output/terminal.ts'
 import { DRIVERS, directoryOf, type GlobalFlags, inWorkspace } from './workspace.ts'
 
 const minute = (at: number): string => `${weft.formatTimestamp(at).slice(0, 16)} UTC`
@@ -46,7 +46,8 @@ export const history = (flags: GlobalFlags, environment?: string): Promise<numbe
     return true
   })
 
-function showCleanUp({ environments, dropped }: weft.CleanUpResult): true {
+function showCleanUp({ environments, dropped, notices }: weft.CleanUpResult): true {
+  for (const notice of notices) print(harmless(notice))
   if (environments.length > 0)
     print(`Removed ${environments.length > 1 ? 'the environments' : 'the environment'} ${weft.listed(environments)}.`)
   print(dropped > 0 ? `Dropped ${plural(dropped, 'table or view', 'tables and views')}.` : 'There was nothing to drop.')

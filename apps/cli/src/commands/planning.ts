@@ -4,7 +4,7 @@ import { confirm } from '../output/confirm.ts'
 import { showBeforePlan } from '../output/lint.ts'
 import { showBackfills, showPlan, showSql } from '../output/plan.ts'
 import { Progress, showOutcome } from '../output/progress.ts'
-import { dim, plural, print } from '../output/terminal.ts'
+import { dim, harmless, plural, print } from '../output/terminal.ts'
 import { showTests } from '../output/tests.ts'
 import { type GlobalFlags, inWorkspace } from './workspace.ts'
 
@@ -46,16 +46,26 @@ const onlyShows = ({ explain, format, out }: ApprovalFlags): boolean =>
 const appliesUnasked = (flags: ApprovalFlags, { config }: weft.Workspace): boolean =>
   !onlyShows(flags) && (flags.autoApply ?? config.plan.autoApply)
 
-async function execute(workspace: weft.Workspace, proposal: weft.Proposal): Promise<number> {
+async function execute(workspace: weft.Workspace, proposal: weft.Proposal, exitIfSuperseded?: number): Promise<number> {
   const stop = new AbortController()
   const interrupt = () => stop.abort()
   process.once('SIGINT', interrupt).once('SIGTERM', interrupt)
   const progress = new Progress()
   try {
-    const result = await weft.apply(workspace, proposal, { onEvent: progress.onEvent, signal: stop.signal })
+    const result = await weft.apply(workspace, proposal, {
+      onEvent: progress.onEvent,
+      signal: stop.signal,
+      stopIfSuperseded: exitIfSuperseded !== undefined,
+    })
     progress.finish()
     showOutcome(proposal.plan, result, progress.seconds)
-    return result.cancelled ? EXIT_INTERRUPTED : result.failures.length > 0 ? 1 : 0
+    return result.cancelled
+      ? EXIT_INTERRUPTED
+      : result.failures.length > 0
+        ? 1
+        : result.superseded
+          ? (exitIfSuperseded ?? 0)
+          : 0
   } finally {
     progress.finish()
     process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
@@ -151,13 +161,15 @@ interface RunFlags extends GlobalFlags, weft.TimeOptions {
   readonly autoUpstream: boolean
   readonly ignoreCron?: boolean
   readonly skipJanitor?: boolean
+  readonly exitOnEnvUpdate?: number
   readonly signals?: boolean
 }
 
 export const run = (flags: RunFlags, environment?: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
     const cleans = !flags.skipJanitor && workspace.environmentName(environment) === 'prod'
-    const { dropped = 0 } = cleans ? await weft.janitor(workspace) : {}
+    const { dropped = 0, notices = [] } = cleans ? await weft.janitor(workspace, { waits: false }) : {}
+    for (const notice of notices) print(dim(harmless(notice)))
     if (dropped > 0) print(dim(`Dropped ${plural(dropped, 'expired table or view', 'expired tables and views')}.`))
     const proposal = await weft.planRun(workspace, {
       ...flags,
@@ -167,7 +179,7 @@ export const run = (flags: RunFlags, environment?: string): Promise<number> =>
       withoutAncestors: !flags.autoUpstream,
     })
     for (const notice of proposal.plan.notices) print(notice)
-    if (weft.hasWork(proposal.plan)) return execute(workspace, proposal)
+    if (weft.hasWork(proposal.plan)) return execute(workspace, proposal, flags.exitOnEnvUpdate)
     print(`Nothing is due in ${proposal.plan.environment}.`)
     return true
   })

@@ -56,21 +56,20 @@ export const importState = (flags: AskingFlags & { inputFile: string; replace?: 
 
 export const migrate = (flags: GlobalFlags): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    const format = await weft.stateFormat(workspace)
-    print(
-      `There is nothing to migrate: ${format ? `state has format ${format}, the newest` : 'there is no state yet'}.`,
-    )
+    const { from, to } = await weft.migrate(workspace)
+    if (from === undefined || from === to)
+      print(`There is nothing to migrate: ${from ? `state has format ${to}, the newest` : 'there is no state yet'}.`)
+    else
+      print(
+        `State went from format ${from} to ${to}. Its tables as they were end in _backup, and weft rollback puts them back.`,
+      )
     return true
   })
 
 export const rollback = (flags: GlobalFlags): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    await weft.stateFormat(workspace)
-    throw new weft.WeftError({
-      code: 'no-migration',
-      message: 'State has never been migrated, so there is no migration to roll back.',
-      hint: 'To put an environment back to an earlier revision, run: weft revert',
-    })
+    print(`State has format ${await weft.rollBack(workspace)} again.`)
+    return true
   })
 
 export const destroy = (flags: AskingFlags): Promise<number> =>

@@ -1,7 +1,7 @@
 import * as weft from '@weft/core'
 import { formatDiagnostic } from '@weft/sql'
 import { showTableDiffs } from '../output/table-diff.ts'
-import { harmless, plural, print, printError, yellow } from '../output/terminal.ts'
+import { harmless, plural, print, printError, red, yellow } from '../output/terminal.ts'
 import { DRIVERS, type GlobalFlags, inWorkspace } from './workspace.ts'
 
 function changeText({ name, isNew, added, removed, retyped }: weft.ExternalChange): string {
@@ -22,6 +22,17 @@ export const createExternalModels = (flags: GlobalFlags & { strict?: boolean }):
   inWorkspace(flags, async (workspace) => {
     for (const result of await weft.createExternalModels(workspace, flags)) showExternals(result)
     return true
+  })
+
+export const pull = (flags: GlobalFlags & weft.PullRequest, sources: readonly string[]): Promise<number> =>
+  inWorkspace(flags, async (workspace) => {
+    const onPulled = (pulled: weft.Pulled) =>
+      'rows' in pulled
+        ? print(harmless(`${pulled.source}: ${plural(pulled.rows, 'row')}`))
+        : printError(`${red('error:')} ${harmless(`${pulled.source}: ${pulled.failure}`)}`)
+    const results = await weft.pull(workspace, { ...flags, sources, onPulled })
+    if (results.length === 0) print('The models read no table but each other.')
+    return results.every((pulled) => 'rows' in pulled)
   })
 
 interface TableDiffFlags extends GlobalFlags, Pick<weft.TableDiffRequest, 'on' | 'skipColumns' | 'where' | 'decimals'> {

@@ -1,4 +1,4 @@
-import { driver } from '@weft/adapter-duckdb'
+import { driver, motherduck } from '@weft/adapter-duckdb'
 import { type Drivers, foldersMatching, parseVariables, Workspace } from '@weft/core'
 
 export interface GlobalFlags {
@@ -9,25 +9,31 @@ export interface GlobalFlags {
   readonly config?: string
 }
 
-export const DRIVERS: Drivers = [driver]
+export const DRIVERS: Drivers = [driver, motherduck]
 
 export const directoryOf = ({ paths = [] }: GlobalFlags): string => paths.flatMap(foldersMatching)[0] ?? '.'
+
+export function openWorkspace(flags: GlobalFlags): Workspace {
+  const directory = directoryOf(flags)
+  return new Workspace({
+    directory,
+    workingDirectory: process.cwd(),
+    otherDirectories: flags.paths?.flatMap(foldersMatching),
+    variables: flags.vars && parseVariables(flags.vars),
+    configName: flags.config,
+    drivers: DRIVERS,
+    adapterFolders: [directory, import.meta.dirname],
+    gateway: flags.gateway,
+    dotenv: flags.dotenv,
+  })
+}
 
 /** Runs a command in the project, and lets go of the warehouse whatever happens. Gives the exit code. */
 export async function inWorkspace(
   flags: GlobalFlags,
   command: (workspace: Workspace) => Promise<boolean | number>,
 ): Promise<number> {
-  const workspace = new Workspace({
-    directory: directoryOf(flags),
-    workingDirectory: process.cwd(),
-    otherDirectories: flags.paths?.flatMap(foldersMatching),
-    variables: flags.vars && parseVariables(flags.vars),
-    configName: flags.config,
-    drivers: DRIVERS,
-    gateway: flags.gateway,
-    dotenv: flags.dotenv,
-  })
+  const workspace = openWorkspace(flags)
   // The project's code, and the packages that it uses, look for the values of .env here.
   Object.assign(process.env, workspace.config.env)
   try {

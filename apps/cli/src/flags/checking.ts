@@ -34,7 +34,10 @@ export function addChecking(program: Command): void {
     .argument('[environment]')
     .option('-v, --verbose', 'list every model')
     .action(runs('diff'))
-  accepting(program.command('info').description('count the models, and check the connection'), '-v, --verbose')
+  accepting(
+    program.command('info').description('count the models, and check each connection and its permissions'),
+    '-v, --verbose',
+  )
     .option('--skip-connection', 'do not open the warehouse')
     .action(runs('info'))
 }

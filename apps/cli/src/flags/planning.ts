@@ -55,7 +55,11 @@ export function addPlanning(program: Command): void {
     .option('--ignore-cron', 'fill every finished interval, whatever the cron says')
     .option('--refresh-model <selector>', 'run these models now, though nothing of theirs is due', collect)
     .option('--skip-janitor', 'do not clean up first')
-    .addOption(new Option('--exit-on-env-update <code>').hideHelp())
+    .option(
+      '--exit-on-env-update <code>',
+      'stop with this code if a plan changes the environment meanwhile',
+      wholeNumber,
+    )
     .action(runs('run'))
   withApproval(
     program.command('revert').description('put an environment back to an earlier revision').argument('[environment]'),

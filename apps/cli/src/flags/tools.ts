@@ -45,7 +45,10 @@ function addState(program: Command): void {
     .option('--replace', 'forget the environments that the file lacks')
     .option('--no-confirm', 'do not ask')
     .action(runsOnState('importState'))
-  program.command('migrate').description("check that state is in this release's format").action(runsOnState('migrate'))
+  program
+    .command('migrate')
+    .description("bring state to this release's format, with a backup")
+    .action(runsOnState('migrate'))
   program.command('rollback').description('undo the last migration of state').action(runsOnState('rollback'))
   program
     .command('destroy')
@@ -72,6 +75,15 @@ export function addTools(program: Command): void {
     .description("declare the models' source tables in external_models.yaml, from the warehouse")
     .option('--strict', 'fail, and write nothing, if a source is not in the warehouse')
     .action(runs('createExternalModels'))
+  program
+    .command('pull')
+    .description("fill a local DuckDB gateway with a sample of the models' sources")
+    .argument('[sources...]', 'only these')
+    .requiredOption('--from <gateway>', 'the gateway to read from')
+    .option('--limit <rows>', 'the most rows of each source (default: 10000)', wholeNumber)
+    .option('--where <condition>', 'take only rows that meet this')
+    .option('--overwrite', 'also replace local tables that no pull made')
+    .action(runs('pull'))
   addTableDiff(program)
   program
     .command('table_name')

@@ -10,6 +10,8 @@ export interface ShowOptions {
 /** Lists that need no review are cut here. Edits and their consequences never are. */
 const MOST_LISTED = 25
 
+const BYTE_UNITS = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB']
+
 const TITLES: Readonly<Record<Change['change'], string>> = {
   added: 'Added',
   removed: 'Removed',
@@ -110,9 +112,19 @@ export async function showPlan(plan: Plan, options: ShowOptions): Promise<void> 
     count('alter') > 0 && `alter ${plural(count('alter'), 'table')}`,
     count('rewind') > 0 && `rewind ${plural(count('rewind'), 'table')}`,
     count('audit') > 0 && `audit ${plural(count('audit'), 'model')}`,
-    promotion && promotion.views > 0 && `update ${plural(promotion.views, 'view')}`,
+    promotion && promotion.views.length > 0 && `update ${plural(promotion.views.length, 'view')}`,
   ]
   print(`\nThis will ${listed(work.flatMap((part) => part || []))}.`)
+  if (plan.scan) print(scanText(plan.scan))
+}
+
+function scanText({ bytes, queries, unknown }: NonNullable<Plan['scan']>): string {
+  if (unknown === queries) return 'What its queries would scan cannot be told before their parents are built.'
+  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), BYTE_UNITS.length - 1)
+  const size = `${Number((bytes / 1024 ** power).toFixed(1))} ${BYTE_UNITS[power]}`
+  return unknown > 0
+    ? `Its queries would scan at least ${size}. Dry runs cannot tell yet for ${unknown} of ${queries}.`
+    : `Its queries would scan ${size}, by dry runs.`
 }
 
 function operationText(operation: Operation): string {
@@ -123,17 +135,19 @@ function operationText(operation: Operation): string {
     const wanted = operation.wanted.map(({ privilege, grantee }) => `${privilege} to ${JSON.stringify(grantee)}`)
     return `-- On ${operation.grantsOn.schema}.${operation.grantsOn.name}, grant ${wanted.join(', ') || 'nothing'}, and revoke all else.`
   }
+  if ('copyPartitionsOf' in operation)
+    return `-- Copy each partition of ${operation.copyPartitionsOf.name} into ${operation.to.name}.`
   if ('loadRows' in operation) return `-- Run the model's code, and load its rows into ${operation.loadRows}.`
   return 'align' in operation
     ? `-- Alter ${operation.align.name} to have the columns of:\n${operation.query};`
     : `-- Load the seed into ${operation.loadSeed.name}.`
 }
 
-export function showSql({ before, steps, promotion, after, zone }: Plan): void {
+export function showSql({ before, schemas, steps, promotion, after, zone }: Plan): void {
   const block = (title: string, lines: readonly string[]) =>
     lines.length > 0 && print(`\n${bold(`-- ${title}`)}\n${harmless(lines.join('\n'))}`)
   const terminated = (statements: readonly string[]) => statements.map((sql) => `${sql};`)
-  block('First', terminated(before))
+  block('First', terminated([...before, ...schemas]))
   for (const { model, action, range, operations } of steps)
     block(`${model}: ${action}${range ? ` ${formatRange(range, zone)}` : ''}`, operations.map(operationText))
   for (const { model, lost, purged, differs } of promotion?.comparisons ?? [])
@@ -141,7 +155,11 @@ export function showSql({ before, steps, promotion, after, zone }: Plan): void {
       `${model}: compare with the table that it replaces`,
       terminated([lost ?? [], purged ?? [], differs.map(({ sql }) => sql)].flat()),
     )
-  block('Promote', terminated(Object.values(promotion?.statements ?? {}).flat()))
+  const views = promotion?.views ?? []
+  block(
+    'Promote',
+    terminated([...views.flatMap(({ statements }) => statements), ...views.flatMap(({ virtual = [] }) => virtual)]),
+  )
   block('Grant', (promotion?.grants ?? []).map(operationText))
   block('Last', terminated(after))
 }

@@ -57,6 +57,8 @@ export class Progress {
 
   readonly onEvent = (event: ApplyEvent): void => {
     if (event.event === 'began') {
+      if (this.positions.size > 0) this.line(dim('Another command has changed state, so the rest is planned again.'))
+      this.finished = 0
       this.plan = event.plan
       this.positions = new Map(event.plan.steps.map((step, i) => [step, i]))
     }
@@ -73,6 +75,9 @@ export class Progress {
       this.line(
         `${counter()} ${green(DONE[event.step.action].padEnd(7))} ${stepText(event.step, this.plan.zone)} ${dim(`${Math.round(event.milliseconds)} ms`)}`,
       )
+    else if (event.event === 'shared')
+      this.line(`${counter()} ${dim('shared ')} ${stepText(event.step, this.plan.zone)} ${dim('by another command')}`)
+    else if (event.event === 'waiting') this.line(dim(harmless(`Waiting for ${event.holder}.`)))
     else if (event.event === 'failed')
       this.line(`${counter()} ${red('FAILED ')} ${stepText(event.failure.step, this.plan.zone)}`)
     else if (event.event === 'skipped')
@@ -92,7 +97,7 @@ export function showOutcome(
   result: ApplyResult,
   seconds: string,
 ): void {
-  const { done, failures, skipped, warnings, notices, promoted, cancelled } = result
+  const { done, failures, skipped, warnings, notices, promoted, unfinished, superseded, cancelled } = result
   for (const audit of warnings)
     print(
       `\n${yellow('warning:')} ${audit.model}: ${harmless(`The audit ${audit.audit}${audit.args} found ${audit.found}.`)}\n${auditLines(audit)}`,
@@ -113,6 +118,8 @@ export function showOutcome(
   for (const notice of notices) print(notice)
   const built = new Set(done.filter(({ action }) => action === 'build' || action === 'fill').map(({ model }) => model))
     .size
+  if (superseded) print(`\nStopped, since a plan has changed ${environment}. What succeeded is kept.`)
+  if (failures.length === 0 && superseded) return
   if (failures.length === 0 && !cancelled) {
     print(
       `\n${green('Done')} in ${seconds}: built ${built > 0 ? plural(built, 'table') : 'nothing'}${promoted ? `, and updated ${environment}` : ''}.`,
@@ -120,9 +127,11 @@ export function showOutcome(
     return
   }
   if (skipped.length > 0) printError(`\nNot run, because an ancestor failed: ${listed(skipped, 8)}.`)
-  const kept = atomic
-    ? 'It was one transaction, so nothing has changed.'
-    : 'What succeeded is kept, and the same command goes on from there.'
-  const unchanged = promotion && !promoted ? `The views of ${environment} are unchanged. ` : ''
+  const kept =
+    atomic && !unfinished
+      ? 'Nothing that is being served has changed.'
+      : 'What succeeded is kept, and the same command goes on from there.'
+  const views = unfinished ? 'are not all updated yet' : 'are unchanged'
+  const unchanged = promotion && !promoted ? `The views of ${environment} ${views}. ` : ''
   printError(`\n${cancelled ? 'Cancelled. ' : ''}${unchanged}${kept}`)
 }

@@ -1,12 +1,12 @@
-import { DIALECTS } from '@weft/sql'
-import { WarehouseError } from '../adapter.ts'
 import { WeftError } from '../errors.ts'
+import { dropAll, dropEmptySchemas, housekeep } from '../execute/housekeeping.ts'
 import { describeChanges } from '../plan/changes.ts'
 import { planCleanUp } from '../plan/janitor.ts'
 import type { Change } from '../plan/plan.ts'
 import type { Project } from '../project/load-project.ts'
-import { type Environment, modelsOf, PROD, type State } from '../state/state.ts'
-import { existingEnvironment, type Snapshot, type Workspace } from './workspace.ts'
+import { coversEnvironment, environmentLease, JANITOR } from '../state/leases.ts'
+import { type Environment, modelsOf, PROD } from '../state/state.ts'
+import { existingEnvironment, type Workspace } from './workspace.ts'
 
 export type EnvironmentSummary = Pick<
   Environment,
@@ -19,6 +19,8 @@ export interface CleanUpResult {
   readonly environments: readonly string[]
   /** How many tables and views were dropped. */
   readonly dropped: number
+  /** Why something that has expired stays. */
+  readonly notices: readonly string[]
 }
 
 function summaryOf({
@@ -75,44 +77,51 @@ function definitionsOnlyIn(names: readonly string[], revisions: readonly Environ
   return [...new Set(idsOf(true))].filter((id) => !kept.has(id))
 }
 
-async function cleanUp(
+/** It gives way to a promotion, which may be about to take a table that no environment uses yet. */
+function cleanUp(
   workspace: Workspace,
-  { warehouse, objects }: Snapshot,
-  state: State,
-  options: { tableTtl?: string; only?: string },
+  options: { tableTtl?: string; only?: string; waits: boolean },
 ): Promise<CleanUpResult> {
-  const { session, store, driver } = warehouse
-  const { environments, drops, schemas, tables } = planCleanUp({
-    state,
-    objects,
-    dialect: DIALECTS[driver.dialect],
-    now: workspace.now(),
-    ...options,
+  const { settings } = workspace
+  return housekeep<CleanUpResult>(workspace, async ({ state, objects, warehouse }) => {
+    const { environments, drops, schemas, changes, notices } = planCleanUp({
+      state,
+      objects,
+      settings,
+      now: workspace.now(),
+      ...options,
+    })
+    const result = { environments, dropped: drops.length, notices }
+    if (environments.length + changes.length === 0) return { result }
+    const { session, store } = warehouse
+    const forgottenDefinitions = environments.length > 0 ? definitionsOnlyIn(environments, await store.revisions()) : []
+    return {
+      result,
+      covers: [JANITOR, ...changes.flatMap((change) => ('forget' in change ? change.forget : []))],
+      conflicts: coversEnvironment,
+      otherwise: options.waits
+        ? undefined
+        : {
+            environments: [],
+            dropped: 0,
+            notices: ['The clean-up was left for later, since other work is under way.'],
+          },
+      // Objects go first. If this stops before state is written, the next clean-up or plan finds them missing and copes.
+      async work() {
+        await dropAll(session, drops, settings)
+        await dropEmptySchemas(session, schemas)
+        return { changes, forgottenEnvironments: environments, forgottenDefinitions }
+      },
+    }
   })
-  if (environments.length + tables.size === 0) return { environments, dropped: 0 }
-  warehouse.writes++
-  const forgottenDefinitions = environments.length > 0 ? definitionsOnlyIn(environments, await store.revisions()) : []
-  // Objects go first. If this stops before state is written, the next clean-up or plan finds them missing and copes.
-  for (const catalog of new Set(drops.map(({ object }) => object.catalog))) {
-    await session.transaction(() =>
-      session.execute(drops.filter(({ object }) => object.catalog === catalog).map(({ sql }) => sql)),
-    )
-  }
-  const gone = new Map(environments.map((name) => [name, undefined]))
-  await store.session.transaction(() => store.write({ tables, environments: gone, forgottenDefinitions }))
-  for (const sql of schemas) {
-    // A schema stays if someone keeps a function or a sequence of their own in it.
-    await session.execute([sql]).catch((error) => (error instanceof WarehouseError ? undefined : Promise.reject(error)))
-  }
-  return { environments, dropped: drops.length }
 }
 
-/** Drops expired environments, and the tables that none has used for `snapshot_ttl`; with `ignoreTtl`, all that none uses. */
-export async function janitor(workspace: Workspace, { ignoreTtl = false } = {}): Promise<CleanUpResult> {
-  const snapshot = await workspace.snapshot('write')
-  return cleanUp(workspace, snapshot, snapshot.state, {
-    tableTtl: ignoreTtl ? undefined : workspace.config.snapshotTtl,
-  })
+/**
+ * Drops expired environments, and the tables that none has used for `snapshot_ttl`; with `ignoreTtl`, all that none uses.
+ * Unless it `waits`, it does nothing while other work is in its way.
+ */
+export function janitor(workspace: Workspace, { ignoreTtl = false, waits = true } = {}): Promise<CleanUpResult> {
+  return cleanUp(workspace, { tableTtl: ignoreTtl ? undefined : workspace.config.snapshotTtl, waits })
 }
 
 /** Makes an environment expire now. With `sync` its views go at once, and otherwise at the next clean-up. */
@@ -128,16 +137,9 @@ export async function invalidate(
       message: 'Prod cannot be invalidated.',
       hint: 'Name a development environment.',
     })
-  const snapshot = await workspace.snapshot('write')
-  const { state, warehouse } = snapshot
-  const expired = new Map([[name, { ...existingEnvironment(name, state), expiresAt: workspace.now() }]])
-  warehouse.writes++
-  await warehouse.store.session.transaction(() => warehouse.store.write({ environments: expired }))
-  if (!sync) return { environments: [], dropped: 0 }
-  return cleanUp(
-    workspace,
-    snapshot,
-    { ...state, environments: new Map([...state.environments, ...expired]) },
-    { only: name },
-  )
+  await housekeep(workspace, async ({ state }) => {
+    const expired = { ...existingEnvironment(name, state), expiresAt: workspace.now() }
+    return { result: undefined, covers: [environmentLease(name)], work: async () => ({ environments: [expired] }) }
+  })
+  return sync ? cleanUp(workspace, { only: name, waits: true }) : { environments: [], dropped: 0, notices: [] }
 }

@@ -1,3 +1,4 @@
+import { DIALECTS } from '@weft/sql'
 import type { Rows } from '../adapter.ts'
 import { loadRows } from '../code/load-rows.ts'
 import { WeftError } from '../errors.ts'
@@ -7,6 +8,7 @@ import { Compiler } from '../kinds/compiler.ts'
 import { temporaryFunctions } from '../kinds/temporary-functions.ts'
 import { seedFileOf } from '../model/analyse-seed.ts'
 import { hasObject, type Model, type Models } from '../model/model.ts'
+import { plainOn } from '../names.ts'
 import { withAncestors } from '../plan/graph.ts'
 import { modelNamed } from '../project/select.ts'
 import { seedRows } from '../seeds/read-seed.ts'
@@ -64,7 +66,10 @@ export async function evaluate(
   const ancestors = unbuiltAncestors(model, models, tables)
   const seeds = ancestors
     .filter(({ seed }) => seed)
-    .map((seed, i) => ({ seed, object: { ...driver.temporary, name: `weft_seed_${i}` } }))
+    .map((seed, i) => ({
+      seed,
+      object: { ...driver.temporary, name: plainOn(`weft_seed_${i}`, DIALECTS[driver.dialect]) },
+    }))
   const built = locationsIn(models, tables)
   const compiler = new Compiler({
     ...workspace.settings,
@@ -78,8 +83,10 @@ export async function evaluate(
   return reported(sourceOf(model), async () => {
     if (model.kind.name === 'EXTERNAL' || model.seed) return session.query(`SELECT * FROM ${batch.table}`, limit)
     for (const { seed, object } of seeds) {
-      const columns = seed.columns.map((column) => `${batch.quote(column.name)} ${compiler.type(seed, column.type)}`)
-      await session.execute([`CREATE OR REPLACE TEMPORARY TABLE ${object.name} (${columns.join(', ')})`])
+      const columns = seed.columns.map(
+        (column) => `${compiler.column(seed, column.name)} ${compiler.type(seed, column.type)}`,
+      )
+      await session.execute(compiler.idioms.createTemporary(object.name, { columns: columns.join(', ') }))
       await session.load(object, seedRows(seedFileOf(seed, workspace.directory)))
     }
     await session.execute(temporaryFunctions(compiler, model, when))

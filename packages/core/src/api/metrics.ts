@@ -17,7 +17,7 @@ import { type MetricsRequest, selectFor, timeColumnOf } from '../metrics/request
 import { repeatedGrain, rewriteMetrics } from '../metrics/rewrite.ts'
 import type { RewriteContext } from '../metrics/rewrite-select.ts'
 import { hasObject } from '../model/model.ts'
-import { locationOf } from '../plan/builder.ts'
+import { locationOf } from '../plan/views.ts'
 import { Faults } from '../project/faults.ts'
 import type { Project } from '../project/load-project.ts'
 import { modelsOf } from '../state/state.ts'

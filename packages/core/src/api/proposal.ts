@@ -1,6 +1,6 @@
-import { DIALECTS } from '@weft/sql'
 import { WeftError } from '../errors.ts'
 import type { ApplyOptions, ApplyResult } from '../execute/events.ts'
+import { Report } from '../execute/report.ts'
 import { digestOf } from '../hash.ts'
 import type { Exposure } from '../lineage/exposures.ts'
 import { touchedExposures } from '../lineage/touched-exposures.ts'
@@ -8,8 +8,9 @@ import type { Model, Models } from '../model/model.ts'
 import { listed } from '../plan/changes.ts'
 import { hasWork, type Plan, type PlanInput, type PlanOptions, type PlanSettings } from '../plan/plan.ts'
 import { makePlan } from '../plan/planner.ts'
-import { type Hooks, PROD } from '../state/state.ts'
-import type { Snapshot, Workspace } from './workspace.ts'
+import { type Hooks, modelsOf, PROD } from '../state/state.ts'
+import { scanOf } from './scan.ts'
+import { existingEnvironment, type Snapshot, type Workspace } from './workspace.ts'
 
 const SAVED_FORMAT = 1
 
@@ -39,12 +40,13 @@ function planFrom(
   hooks: Hooks | undefined,
   options: PlanOptions,
 ): Origin {
-  const { state, objects } = snapshot
+  const { state, objects, schemas } = snapshot
   const input = {
     models,
     hooks,
     state,
     objects,
+    schemas,
     options,
     settings: workspace.settings,
     now: workspace.now(),
@@ -76,7 +78,8 @@ export async function propose(
   const options = held ? { ...given, held } : given
   const origin = held ? planFrom(workspace, snapshot, models, hooks, options) : unheld
   const notices = [...origin.plan.notices, ...unusedVariables(workspace, models, hooks)]
-  const plan = { ...origin.plan, notices, exposures: touchedExposures(exposures, origin.plan, origin.input) }
+  const scan = options.scheduled ? undefined : await scanOf(origin.plan, snapshot.warehouse.session)
+  const plan = { ...origin.plan, notices, scan, exposures: touchedExposures(exposures, origin.plan, origin.input) }
   const proposal = { plan, options, settings: workspace.settings, models: [...models.values()], hooks }
   origins.set(proposal, origin)
   return proposal
@@ -134,8 +137,7 @@ function checkAsReviewed(reviewed: Plan, now: Plan): void {
 
 /** The proposal as it stands now. Runs may have moved the ledger since it was made, but no plan may have moved the environment. */
 async function current(workspace: Workspace, proposal: Proposal): Promise<Origin> {
-  const { plan, models, hooks, options, settings } = proposal
-  if (digestOf(settings) !== digestOf(workspace.settings)) {
+  if (digestOf(proposal.settings) !== digestOf(workspace.settings)) {
     const message = 'This plan was made for another gateway, or with other naming settings.'
     throw new WeftError({
       code: 'settings-changed',
@@ -146,15 +148,43 @@ async function current(workspace: Workspace, proposal: Proposal): Promise<Origin
   const origin = origins.get(proposal)
   const warehouse = await workspace.connect('write')
   if (origin?.snapshot.warehouse === warehouse && origin.snapshot.writes === warehouse.writes) return origin
-  const snapshot = await workspace.snapshot('write', [PROD, options.environment, options.createFrom ?? PROD], models)
-  const revision = snapshot.state.environments.get(options.environment)?.revision ?? 0
-  if (revision !== plan.revision) {
-    const message = `This plan starts from revision ${plan.revision} of ${options.environment}, which is now at revision ${revision}.`
-    throw new WeftError({ code: 'environment-moved', message, hint: 'Plan again, and review what has changed.' })
-  }
-  const replanned = planFrom(workspace, snapshot, new Map(models.map((model) => [model.key, model])), hooks, options)
-  checkAsReviewed(plan, replanned.plan)
+  const replanned = await replan(workspace, proposal)
+  checkAsReviewed(proposal.plan, replanned.plan)
   return replanned
+}
+
+async function replan(workspace: Workspace, { plan, models, hooks, options }: Proposal): Promise<Origin> {
+  const snapshot = await workspace.snapshot('write', [PROD, options.environment, options.createFrom ?? PROD], models)
+  const { revision = 0, appliedBy } = snapshot.state.environments.get(options.environment) ?? {}
+  if (revision !== plan.revision) {
+    const by = appliedBy ? `: a plan by ${appliedBy} got there first` : ''
+    throw new WeftError({
+      code: 'environment-moved',
+      message: `This plan starts from revision ${plan.revision} of ${options.environment}, which is now at revision ${revision}${by}.`,
+      hint: 'Plan again, and review what has changed. What this plan has built is kept.',
+    })
+  }
+  return planFrom(workspace, snapshot, new Map(models.map((model) => [model.key, model])), hooks, options)
+}
+
+/** The rest of a proposal, once other commands have overtaken it. A run follows its environment to a new revision. */
+async function remainder(
+  workspace: Workspace,
+  proposal: Proposal,
+  resumed: PlanOptions['resumed'],
+  stops = false,
+): Promise<Origin | undefined> {
+  const options = { ...proposal.options, resumed }
+  if (!options.scheduled) {
+    const replanned = await replan(workspace, { ...proposal, options })
+    if (options.environment === PROD) checkAsReviewed(proposal.plan, replanned.plan)
+    return replanned
+  }
+  const snapshot = await workspace.snapshot('write', [PROD, options.environment])
+  const environment = existingEnvironment(options.environment, snapshot.state)
+  if (stops && environment.revision !== proposal.plan.revision) return undefined
+  const models = modelsOf(environment, snapshot.state)
+  return origins.get(await propose(workspace, snapshot, models, environment.hooks, { ...options, held: undefined }))
 }
 
 /** Builds what a plan lists, then points the environment's views. A model that fails stops only its descendants. */
@@ -164,18 +194,9 @@ export async function apply(
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
   checkAllowed(workspace, proposal)
-  const { plan, input, snapshot } = await current(workspace, proposal)
-  if (!hasWork(plan))
-    return { done: [], failures: [], skipped: [], warnings: [], notices: [], promoted: false, cancelled: false }
+  const origin = await current(workspace, proposal)
+  if (!hasWork(origin.plan)) return new Report(options).result
   const { Executor } = await import('../execute/executor.ts')
-  const { warehouse } = snapshot
-  warehouse.writes++
-  const context = {
-    session: warehouse.session,
-    dialect: DIALECTS[warehouse.driver.dialect],
-    directory: workspace.directory,
-    grants: warehouse.driver.grants,
-    host: { ...workspace.codeHost(input.models, warehouse), signal: options.signal },
-  }
-  return new Executor(plan, input, context, warehouse.store, options).run()
+  const executor = new Executor(workspace, origin.snapshot.warehouse, options)
+  return executor.run(origin, (resumed) => remainder(workspace, proposal, resumed, options.stopIfSuperseded))
 }

@@ -1,22 +1,26 @@
 import { userInfo } from 'node:os'
 import { relative, resolve, sep } from 'node:path'
 import { didYouMean } from '@weft/sql'
+import type { SchemaName } from '../adapter.ts'
 import type { CodeHost } from '../code/load-rows.ts'
 import { findPackagesIn } from '../code/run-code.ts'
 import { type Config, loadConfig } from '../config/load-config.ts'
+import { type DriverSource, findDriver } from '../drivers.ts'
 import { WeftError } from '../errors.ts'
+import type { TurnOptions } from '../execute/turns.ts'
 import type { YamlMap } from '../files/yaml.ts'
 import type { Model, Models } from '../model/model.ts'
-import { environmentName } from '../plan/object-names.ts'
-import type { PlanInput, PlanSettings } from '../plan/plan.ts'
+import { patiently } from '../patience.ts'
+import { environmentName, schemasFor } from '../plan/object-names.ts'
+import type { PlanSettings } from '../plan/plan.ts'
 import { Faults } from '../project/faults.ts'
 import { type Folder, type FolderConfig, type FolderOptions, openFolder } from '../project/folder.ts'
 import { type LoadOptions, loadProject, type Project } from '../project/load-project.ts'
 import { type Environment, modelsOf, PROD, type State } from '../state/state.ts'
 import { parseEnd, parseStart } from '../time/parse-time.ts'
-import { type Drivers, findDriver, targetOf, Warehouse } from '../warehouse.ts'
+import { type Catalog, targetOf, Warehouse } from '../warehouse.ts'
 
-export interface WorkspaceOptions {
+export interface WorkspaceOptions extends DriverSource {
   readonly directory: string
   /** More projects to deploy with it. The first one's configuration says where they all go. */
   readonly otherDirectories?: readonly string[]
@@ -26,7 +30,6 @@ export interface WorkspaceOptions {
   readonly variables?: YamlMap
   /** The export of config.ts to use, in place of its default. */
   readonly configName?: string
-  readonly drivers: Drivers
   readonly gateway?: string
   readonly dotenv?: string
   /** Defaults to the process's. */
@@ -35,6 +38,8 @@ export interface WorkspaceOptions {
   readonly cache?: boolean
   /** The real clock, in epoch milliseconds. */
   readonly clock?: () => number
+  /** How long others wait for a command that has gone silent before they take its work over. By default, 30. */
+  readonly leaseSeconds?: number
 }
 
 /** Times as people write them: `2024-01-31`, `yesterday`, `2 weeks ago`. An end that is a date includes that day. */
@@ -44,7 +49,8 @@ export interface TimeOptions {
   readonly executionTime?: string
 }
 
-export interface Snapshot extends Pick<PlanInput, 'state' | 'objects'> {
+export interface Snapshot extends Catalog {
+  readonly state: State
   readonly warehouse: Warehouse
   readonly writes: number
 }
@@ -76,7 +82,7 @@ export class Workspace {
     const { config } = this
     const connection = config.connection ?? { type: drivers[0].type }
     this.settings = {
-      ...targetOf(connection, drivers),
+      ...targetOf(connection, options),
       dialect: config.dialect,
       gateway: config.gateway,
       physicalSchemas: config.physicalSchemaMapping,
@@ -85,7 +91,6 @@ export class Workspace {
       environmentCatalogs: config.environmentCatalogMapping,
       environmentTtl: config.environmentTtl,
       pinnedEnvironments: config.pinnedEnvironments,
-      hasGrants: Boolean(findDriver(connection, drivers)?.grants),
       registerComments: !/^false$/i.test(String(connection.register_comments)),
     }
   }
@@ -138,7 +143,7 @@ export class Workspace {
     const open = this.folders.map(({ config }) => config.project)
     // Without its adapter, a project can still be linted and rendered. Whatever needs the warehouse fails on connecting.
     const { connection } = this.config
-    if (!open.some(Boolean) || (connection && !findDriver(connection, this.options.drivers))) return []
+    if (!open.some(Boolean) || (connection && !findDriver(connection, this.options))) return []
     const state = await (await this.connect('read')).store.read([PROD])
     const deployed = modelsOf(state.environments.get(PROD), state)
     return [...deployed.values()].filter(({ project = '' }) => !open.includes(project))
@@ -147,24 +152,44 @@ export class Workspace {
   /** A warehouse that is open for writing stays open, since that may be all that keeps one in memory. */
   async connect(mode: 'read' | 'write'): Promise<Warehouse> {
     if (mode === 'write' && this.warehouse?.readOnly) await this.close()
-    const { drivers, workingDirectory = this.directory } = this.options
-    this.warehouse ??= await Warehouse.open(this.config, drivers, workingDirectory, mode === 'read')
+    const { workingDirectory = this.directory } = this.options
+    this.warehouse ??= await Warehouse.open(this.config, this.options, workingDirectory, mode === 'read')
     return this.warehouse
   }
 
-  /** State, with the models of the environments named. Those in `known` are not read again. */
+  /**
+   * State, with the models of the environments named, and the warehouse's objects in the schemas that those use and in
+   * `more`. Models in `known` are not read again. For writing, it first settles what a crash has left.
+   */
   async snapshot(
     mode: 'read' | 'write',
     environments: readonly string[] = [],
     known: Iterable<Model> = [],
+    more: readonly SchemaName[] = [],
   ): Promise<Snapshot> {
     const warehouse = await this.connect(mode)
-    return {
-      warehouse,
-      writes: warehouse.writes,
-      state: await warehouse.store.read(environments, known),
-      objects: await warehouse.objects(),
+    const { store, adapter } = warehouse
+    const models = [...known]
+    const read = () => patiently(() => store.read(environments, models))
+    for (let state = await read(), settles = mode === 'write'; ; state = await read()) {
+      if (state.unsettled && settles) {
+        const { Turns } = await import('../execute/turns.ts')
+        await Turns.during(warehouse, state, this.turnOptions(PROD), (turns) => turns.settleLapsed(warehouse.session))
+        warehouse.forgetListing()
+        settles = false
+        continue
+      }
+      const { writes } = warehouse
+      const schemas = () => [...schemasFor(state, environments, this.settings), ...more]
+      const catalog = await patiently(() => warehouse.catalog(schemas, state.pending))
+      // Views that were promoted between the two reads would look like someone else's.
+      if (adapter.exclusive || !(await patiently(() => store.environmentsMovedSince(state))))
+        return { warehouse, writes, state, ...catalog }
     }
+  }
+
+  turnOptions(environment: string): TurnOptions {
+    return { environment, user: this.user, settings: this.settings, leaseSeconds: this.options.leaseSeconds }
   }
 
   codeHost(models: Models, { driver }: Warehouse): CodeHost {

@@ -48,7 +48,7 @@ function standaloneCheck(batch: Batch, thresholds: Thresholds | undefined): Chec
 }
 
 function auditedRows(batch: Batch): string {
-  const inRange = batch.inRange()
+  const inRange = batch.storedInRange()
   return `SELECT * FROM ${batch.table}${inRange ? ` WHERE ${inRange}` : ''}`
 }
 

@@ -3,6 +3,7 @@ import type { Driver, Session, TextRow } from '../adapter.ts'
 import { WeftError } from '../errors.ts'
 import { Compiler, type Location, type When } from '../kinds/compiler.ts'
 import type { Model, Models } from '../model/model.ts'
+import { plainOn } from '../names.ts'
 import { contextFor } from './context.ts'
 import type { Row, RowsContext } from './definitions.ts'
 import { definitionOf, type Program } from './program.ts'
@@ -94,7 +95,8 @@ export async function loadRows(session: Session, host: CodeHost, model: Model, l
   const definition = definitionOf(program)
   const write = rowWriter(model)
   const waiting: TextRow[] = []
-  const flush = () => session.load({ ...host.temporary, name: load.loadRows }, waiting.splice(0))
+  const flush = () =>
+    session.load({ ...host.temporary, name: plainOn(load.loadRows, compiler.dialect) }, waiting.splice(0))
   const consume = async () => {
     let taken = 0
     const rows = await definition.rows?.(context)
@@ -119,5 +121,4 @@ export async function loadRows(session: Session, host: CodeHost, model: Model, l
     throw host.signal?.aborted ? error : codeFault(error, program.module, { env: host.env, root: model.root })
   }
   await flush()
-  await queries.close()
 }

@@ -1,17 +1,15 @@
-import { isQuery, type Query, SqlError } from '@weft/sql'
-import { type Session, WarehouseError } from '../adapter.ts'
+import { DIALECTS, isExact, isQuery, type Query, SqlError } from '@weft/sql'
+import { type Rows, type Session, WarehouseError } from '../adapter.ts'
 import type { Compiler, When } from '../kinds/compiler.ts'
 import type { Fragment } from '../macros/fragments.ts'
 import type { MacroScope } from '../macros/scope.ts'
 import type { Model } from '../model/model.ts'
 import { parseExpanded } from '../model/sql-file.ts'
+import { foldedName, identifierFor } from '../names.ts'
 import type { Row } from './definitions.ts'
 import { isSql, type Sql } from './sql.ts'
 import { SqlWriter } from './sql-tokens.ts'
 import { objectsOf } from './values.ts'
-
-const PAGE_ROWS = 10_000
-const POSITION = 'weft_position'
 
 /** Throws the warehouse's refusal with the trace of this call, which leads to the author's line. */
 function fromHere(): (error: unknown) => never {
@@ -26,7 +24,6 @@ function fromHere(): (error: unknown) => never {
 /** Runs the queries of a model's code and signals. They are in its dialect, and name models as its own query would. */
 export class CodeQueries {
   readonly scope: MacroScope
-  private readonly temporaries: string[] = []
 
   /** `check` is told of each model that a query reads, and may throw. */
   constructor(
@@ -59,31 +56,24 @@ export class CodeQueries {
   }
 
   readonly query = async <R = Row>(given: Sql): Promise<R[]> =>
-    objectsOf(await this.session.query(this.textOf(given)).catch(fromHere()), this.compiler.dialect) as R[]
+    this.objects(await this.session.query(this.textOf(given)).catch(fromHere())) as R[]
 
   readonly stream = <R = Row>(given: Sql): AsyncIterable<R[]> =>
     this.pages(this.textOf(given), fromHere()) as AsyncIterable<R[]>
 
-  /** A session cannot load rows while it streams others, so the result is kept in a table and read from there. */
   private async *pages(query: string, refused: ReturnType<typeof fromHere>): AsyncIterable<Row[]> {
-    const table = `weft_stream_${this.temporaries.length}`
-    this.temporaries.push(table)
-    await this.session
-      .execute([
-        `CREATE OR REPLACE TEMPORARY TABLE ${table} AS SELECT ROW_NUMBER() OVER () AS ${POSITION}, * FROM (${query}) AS weft_rows`,
-      ])
-      .catch(refused)
-    for (let read = 0; ; read += PAGE_ROWS) {
-      const { columns, rows } = await this.session.query(
-        `SELECT * FROM ${table} WHERE ${POSITION} > ${read} AND ${POSITION} <= ${read + PAGE_ROWS} ORDER BY ${POSITION}`,
-      )
-      if (rows.length > 0)
-        yield objectsOf({ columns: columns.slice(1), rows: rows.map((row) => row.slice(1)) }, this.compiler.dialect)
-      if (rows.length < PAGE_ROWS) return
+    try {
+      for await (const page of this.session.stream(query)) if (page.rows.length > 0) yield this.objects(page)
+    } catch (error) {
+      refused(error)
     }
   }
 
-  close(): Promise<void> {
-    return this.session.execute(this.temporaries.splice(0).map((table) => `DROP TABLE IF EXISTS ${table}`))
+  /** Columns have the names that the model's own dialect would give them, whichever way the warehouse folds those. */
+  private objects({ columns, rows }: Rows): Row[] {
+    const [own, target] = [DIALECTS[this.model.dialect], this.compiler.dialect]
+    const folded = (name: string) =>
+      own !== target && target.lexicon.folds && !isExact(identifierFor(name, target)) ? foldedName(name, own) : name
+    return objectsOf({ columns: columns.map((column) => ({ ...column, name: folded(column.name) })), rows }, target)
   }
 }

@@ -7,6 +7,8 @@ import type { Row } from './definitions.ts'
 
 export const isNested = ({ family }: DataType): boolean => ['array', 'struct', 'map', 'json'].includes(family)
 
+export const escapedBytes = (bytes: Uint8Array): string => Buffer.from(bytes).toString('hex').replace(/../g, '\\x$&')
+
 const SPECIAL_FLOATS: Readonly<Record<string, number>> = { inf: Infinity, '-inf': -Infinity }
 
 /** Decimals, dates and times stay text, since a number or a Date would lose digits. */
@@ -45,14 +47,16 @@ export function objectsOf({ columns, rows }: Rows, dialect: Dialect): Row[] {
 }
 
 /** Gives nothing for a value that has no text of the type. A cast would round a fraction in silence. */
-function scalarText(value: unknown, { family }: DataType, zone: string | undefined): string | undefined {
+function scalarText(value: unknown, type: DataType, zone: string | undefined): string | undefined {
+  const { family } = type
   if (value instanceof Date) {
     const at = value.getTime()
+    if (Number.isNaN(at)) return undefined
     // Midnight in UTC is how JavaScript spells a date.
-    return Number.isNaN(at) ? undefined : new Date(family === 'date' && at % DAY ? toLocal(at, zone) : at).toISOString()
+    if (family === 'date') return new Date(at % DAY ? toLocal(at, zone) : at).toISOString().replace(/T.*/, '')
+    return type.family === 'timestamp' && !type.zoned ? value.toISOString().slice(0, -1) : value.toISOString()
   }
-  if (value instanceof Uint8Array)
-    return family === 'bytes' ? Buffer.from(value).toString('hex').replace(/../g, '\\x$&') : undefined
+  if (value instanceof Uint8Array) return family === 'bytes' ? escapedBytes(value) : undefined
   if (family === 'integer' && typeof value === 'number' && !Number.isSafeInteger(value)) return undefined
   if (family === 'integer' && typeof value === 'string' && /\.\d*[1-9]/.test(value)) return undefined
   return ['string', 'number', 'bigint', 'boolean'].includes(typeof value) ? String(value) : undefined

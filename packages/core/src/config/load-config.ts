@@ -5,6 +5,7 @@ import { parseEnv } from 'node:util'
 import { type Diagnostic, type DialectName, didYouMean } from '@weft/sql'
 import type { ConnectionSettings } from '../adapter.ts'
 import { portingGuide } from '../code/manual.ts'
+import { findDriver } from '../drivers.ts'
 import { WeftError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { isYamlMap, type YamlMap, type YamlPath } from '../files/yaml.ts'
@@ -33,6 +34,7 @@ export interface ConfigOptions {
   readonly home?: string
   /** The gateway's connections of these types have their keys checked. For other types, call `checkConnection`. */
   readonly drivers?: readonly DriverKeys[]
+  readonly adapterFolders?: readonly string[]
 }
 
 type Resolved =
@@ -229,7 +231,7 @@ export function loadConfig(options: ConfigOptions): Config {
   const traced = (connection: ConnectionSettings | undefined, ...path: string[]) => {
     if (!connection) return undefined
     origins.set(connection, { layers, path })
-    const driver = options.drivers?.find(({ type }) => type === connection.type)
+    const driver = findDriver(connection, { drivers: [], ...options })
     if (driver) faults.push(...checkConnection(connection, driver))
     return connection
   }

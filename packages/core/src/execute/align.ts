@@ -1,11 +1,17 @@
 import { type DataType, type Dialect, parseType, parseWhole } from '@weft/sql'
-import type { Session } from '../adapter.ts'
+import type { ResultColumn, Session, ViewChange } from '../adapter.ts'
 import { WeftError } from '../errors.ts'
 import { objectSql, quoted } from '../names.ts'
 import type { Alignment } from '../plan/plan.ts'
+import type { StepContext } from './run-step.ts'
 
 /** Whether every value of one type is a value of the other. */
 function fitsIn(from: DataType, to: DataType): boolean {
+  if (from.family === 'text' && to.family === 'text')
+    return !to.padded && (to.length ?? Number.POSITIVE_INFINITY) >= (from.length ?? Number.POSITIVE_INFINITY)
+  if (to.family === 'decimal' && to.precision === undefined)
+    return from.family === 'integer' || from.family === 'decimal'
+  if (from.family === 'decimal' && from.precision === undefined) return false
   if (from.family === 'integer' && to.family === 'integer') return to.bits > from.bits && !to.unsigned
   if (from.family === 'float' && to.family === 'float') return to.bits > from.bits
   if (from.family === 'integer' && to.family === 'float') return from.bits < to.bits
@@ -16,21 +22,32 @@ function fitsIn(from: DataType, to: DataType): boolean {
   return digits(to)[0] >= digits(from)[0] && digits(to)[1] >= digits(from)[1]
 }
 
-/** Adds, drops and retypes a table's columns so that they are those of a query, as far as the model's guards allow. */
-export async function alignColumns(
-  session: Session,
-  { align, query, keep, destructive, additive, drift }: Alignment,
-  dialect: Dialect,
+export const columnsOf = async (session: Session, source: string): Promise<readonly ResultColumn[]> =>
+  (await session.query(`SELECT * FROM ${source} LIMIT 0`, 0)).columns
+
+export function changeViews(
+  { session, boundViews, isOwn }: StepContext,
+  changes: readonly ViewChange[],
 ): Promise<void> {
-  const table = objectSql(align, dialect)
-  const columnsOf = async (source: string) => {
-    const { columns } = await session.query(`SELECT * FROM ${source} LIMIT 0`)
-    return new Map(columns.map((column) => [column.name.toLowerCase(), column]))
-  }
-  const present = await columnsOf(table)
-  const wanted = await columnsOf(`(${query}) AS weft_rows`)
-  const changes: string[] = []
-  const change = (policy: Alignment['destructive'], flag: string, what: string, sql: string) => {
+  return boundViews
+    ? boundViews.change(session, changes, isOwn)
+    : session.execute(changes.flatMap(({ statements }) => statements))
+}
+
+interface ColumnChange {
+  readonly action: 'add' | 'retype' | 'drop'
+  readonly name: string
+  readonly clause: string
+}
+
+/** The changes that give a table the columns of a query, as far as the model's guards allow. */
+function columnChanges(
+  { dialect, idioms }: StepContext,
+  { keep, destructive, additive, drift }: Alignment,
+  [present, wanted]: readonly [ReadonlyMap<string, ResultColumn>, ReadonlyMap<string, ResultColumn>],
+): ColumnChange[] {
+  const changes: ColumnChange[] = []
+  const change = (policy: Alignment['destructive'], flag: string, what: string, made: ColumnChange) => {
     if (policy === 'error') {
       throw new WeftError({
         code: `${flag}-change`,
@@ -42,25 +59,70 @@ export async function alignColumns(
           : `Pass --allow-${flag}-model, or set on_${flag}_change.`,
       })
     }
-    if (policy !== 'ignore') changes.push(`ALTER TABLE ${table} ${sql}`)
+    if (policy !== 'ignore') changes.push(made)
   }
   for (const [key, { name, type }] of wanted) {
     const column = quoted(name, dialect)
     const old = present.get(key)?.type
-    if (old === undefined) change(additive, 'additive', `add the column ${name}`, `ADD COLUMN ${column} ${type}`)
+    if (old === undefined)
+      change(additive, 'additive', `add the column ${name}`, {
+        action: 'add',
+        name,
+        clause: `ADD COLUMN ${column} ${type}`,
+      })
     if (old === undefined || old === type) continue
     const [from, to] = [old, type].map((text) => parseWhole(text, dialect, parseType)) as [DataType, DataType]
     if (fitsIn(to, from)) continue
-    change(
-      fitsIn(from, to) ? 'allow' : destructive,
-      'destructive',
-      `change ${name} from ${old} to ${type}`,
-      `ALTER COLUMN ${column} SET DATA TYPE ${type}`,
-    )
+    change(fitsIn(from, to) ? 'allow' : destructive, 'destructive', `change ${name} from ${old} to ${type}`, {
+      action: 'retype',
+      name,
+      clause: idioms.retype(column, type),
+    })
   }
   for (const [key, { name }] of present) {
-    if (!wanted.has(key) && !keep.includes(name))
-      change(destructive, 'destructive', `drop the column ${name}`, `DROP COLUMN ${quoted(name, dialect)}`)
+    if (!wanted.has(key) && !keep.some((kept) => kept.toLowerCase() === key))
+      change(destructive, 'destructive', `drop the column ${name}`, {
+        action: 'drop',
+        name,
+        clause: dropClause(name, dialect),
+      })
   }
-  await session.execute(changes)
+  return changes
+}
+
+const dropClause = (name: string, dialect: Dialect): string => `DROP COLUMN IF EXISTS ${quoted(name, dialect)}`
+
+export async function alignColumns(context: StepContext, alignment: Alignment): Promise<void> {
+  const { session, dialect, idioms, boundViews, isOwn, remember } = context
+  const { align, query, renames = [], views = [] } = alignment
+  const table = objectSql(align, dialect)
+  const read = async (source: string) =>
+    new Map((await columnsOf(session, source)).map((column) => [column.name.toLowerCase(), column]))
+  let present = await read(table)
+  for (const [old, now] of renames.filter(([old]) => present.has(old.toLowerCase()))) {
+    await session.execute([`ALTER TABLE ${table} RENAME COLUMN ${quoted(old, dialect)} TO ${quoted(now, dialect)}`])
+    present = await read(table)
+  }
+  const changes = columnChanges(context, alignment, [present, await read(`(${query}) AS weft_rows`)])
+  if (changes.length === 0) return
+  const those = (action: ColumnChange['action']) => changes.filter((change) => change.action === action)
+  const altering = (clauses: readonly string[]) => (clauses.length > 0 ? idioms.alterTable(table, clauses) : [])
+  const [adding = [], retyping = [], dropping = []] = (['add', 'retype', 'drop'] as const).map((action) =>
+    altering(those(action).map(({ clause }) => clause)),
+  )
+  const shown = views.map((definition) => ({ view: definition.view, statements: idioms.createView(definition) }))
+  if (remember) {
+    // Nothing rolls these back, so a column that goes stays until the rest has committed, and one that comes can go again.
+    const reshown = (statements: readonly string[]) =>
+      statements.length > 0 ? [...statements, ...shown.flatMap((one) => one.statements)] : []
+    await remember({
+      undo: reshown(altering(those('add').map(({ name }) => dropClause(name, dialect)))),
+      afterwards: reshown(dropping),
+    })
+  }
+  const statements = [...adding, ...retyping, ...(remember ? [] : dropping)]
+  const columns = [...those('retype'), ...those('drop')].map(({ name }) => name)
+  if (boundViews) await boundViews.alter(session, { table: align, columns, statements }, isOwn)
+  else await session.execute(statements)
+  await changeViews(context, shown)
 }

@@ -29,10 +29,14 @@ export interface StepFailure {
 
 /** What happens while a plan is applied. A step is `done` once it is committed. */
 export type ApplyEvent =
-  /** The plan as it stands now: runs since it was made may have added ranges to it. */
+  /** The plan as it stands now: runs since it was made may have added ranges to it. It comes again if more do. */
   | { readonly event: 'began'; readonly plan: Plan }
   | { readonly event: 'started'; readonly step: Step }
   | { readonly event: 'done'; readonly step: Step; readonly milliseconds: number }
+  /** Another command has done it. */
+  | { readonly event: 'shared'; readonly step: Step }
+  /** All that is left to do is being done by another command. */
+  | { readonly event: 'waiting'; readonly holder: string }
   | { readonly event: 'failed'; readonly failure: StepFailure }
   | { readonly event: 'skipped'; readonly step: Step }
   | { readonly event: 'warning'; readonly audit: AuditFailure }
@@ -42,11 +46,15 @@ export interface ApplyOptions {
   readonly onEvent?: (event: ApplyEvent) => void
   /** Stops the running statement. What was committed stays, and state says so. */
   readonly signal?: AbortSignal
+  /** A run stops if a plan changes its environment meanwhile. Otherwise it goes on with the new models. */
+  readonly stopIfSuperseded?: boolean
 }
 
 export interface ApplyResult {
   /** The steps that were committed. */
   readonly done: readonly Step[]
+  /** Those that other commands did meanwhile. */
+  readonly shared: readonly Step[]
   readonly failures: readonly StepFailure[]
   /** The models that were not run because an ancestor failed. */
   readonly skipped: readonly string[]
@@ -55,5 +63,9 @@ export interface ApplyResult {
   readonly notices: readonly string[]
   /** The environment's views were pointed at their tables. */
   readonly promoted: boolean
+  /** It was cancelled when only some of them were. The next plan or run points the rest. */
+  readonly unfinished: boolean
+  /** It stopped, as `stopIfSuperseded` asks. */
+  readonly superseded: boolean
   readonly cancelled: boolean
 }

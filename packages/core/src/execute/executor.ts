@@ -1,268 +1,151 @@
-import { setTimeout as sleep } from 'node:timers/promises'
-import { WarehouseError } from '../adapter.ts'
+import { DIALECTS } from '@weft/sql'
+import { type Session, WarehouseError } from '../adapter.ts'
+import type { Workspace } from '../api/workspace.ts'
 import { withoutSecrets, withSecrets } from '../config/secrets.ts'
 import { WeftError } from '../errors.ts'
-import { syncGrants } from '../grants/sync-grants.ts'
-import type { Model } from '../model/model.ts'
-import type { Plan, PlanInput, Promotion, Step } from '../plan/plan.ts'
-import { Ledger, type LedgerChange } from '../state/ledger.ts'
-import { shieldedFrom } from '../state/state.ts'
-import type { StateStore, StateUpdate } from '../state/store.ts'
-import { runComparisons } from './compare.ts'
-import type { ApplyEvent, ApplyOptions, ApplyResult, AuditFailure, StepFailure } from './events.ts'
-import { runStep, type StepContext, StepFailed } from './run-step.ts'
+import { keyOf } from '../names.ts'
+import { patiently, pause } from '../patience.ts'
+import { ownObjects } from '../plan/obstacles.ts'
+import { hasWork, type Plan, type PlanInput } from '../plan/plan.ts'
+import type { Warehouse } from '../warehouse.ts'
+import { conclude } from './conclude.ts'
+import type { ApplyOptions, ApplyResult } from './events.ts'
+import { Report } from './report.ts'
+import { Round } from './round.ts'
+import { Overtaken, Turns } from './turns.ts'
 
-/** A commit costs more than a small model does, so steps share one until this much work would be lost with it. */
-const COMMIT_EVERY_MS = 400
-const RETRY_WAITS_MS = [100, 500, 2000]
+/** So many plans in a row that get nothing done mean that other commands leave no room. */
+const MOST_IDLE_ROUNDS = 30
 
-interface Ran {
-  readonly index: number
-  readonly milliseconds: number
-  readonly warnings: readonly AuditFailure[]
+export interface Planned {
+  readonly plan: Plan
+  readonly input: PlanInput
 }
 
-/** Applies a plan. Rows and their entry in the ledger commit together, so after any stop the same plan converges. */
+/** Plans the same again, from state as it is now. `resumed` is as in the plan's options. Nothing says to stop. */
+export type Replan = (resumed: readonly string[] | undefined) => Promise<Planned | undefined>
+
+/** Applies a plan. When other commands change what it counted on, it plans again and goes on from there. */
 export class Executor {
-  private ledger: Ledger
-  private readonly shielded: ReadonlySet<string>
-  /** The steps that failed, or were skipped because one that they need did. */
-  private readonly lost = new Set<number>()
-  private readonly done: Step[] = []
-  private readonly failures: StepFailure[] = []
-  private readonly warnings: AuditFailure[] = []
-  private readonly notices: string[] = []
-  private promoted = false
+  private readonly report: Report
+  private readonly sessions: Promise<Session>[]
+  private marked = false
 
   constructor(
-    private readonly plan: Plan,
-    private readonly input: PlanInput,
-    private readonly context: StepContext,
-    private readonly store: StateStore,
+    private readonly workspace: Workspace,
+    private readonly warehouse: Warehouse,
     private readonly options: ApplyOptions,
   ) {
-    this.shielded = shieldedFrom(plan.environment, input.state)
-    this.ledger = new Ledger(input.state.tables, this.shielded)
+    this.report = new Report(options)
+    this.sessions = [Promise.resolve(warehouse.session)]
   }
 
-  private emit(event: ApplyEvent): void {
-    this.options.onEvent?.(event)
+  private readonly session = (worker: number): Promise<Session> => {
+    this.sessions[worker] ??= patiently(() => this.warehouse.adapter.connect(), this.options.signal)
+    return this.sessions[worker]
   }
 
-  async run(): Promise<ApplyResult> {
-    const { plan, context, options } = this
-    const cancel = () => context.session.cancel()
-    options.signal?.addEventListener('abort', cancel)
-    const filledIn = (statements: readonly string[]) => statements.map((sql) => withSecrets(sql, this.context.host.env))
-    const [before, after] = [filledIn(plan.before), filledIn(plan.after)]
-    this.emit({ event: 'began', plan })
-    try {
-      await this.store.create()
-      await this.statements('before_all', before)
-      if (plan.marks.length > 0) await this.commit(undefined, async () => ({ changes: plan.marks }))
-      if (plan.atomic) await this.runAtomically()
-      else {
-        for (let next = 0; next < plan.steps.length; ) next = await this.runGroup(next, plan.steps.length)
-        if (plan.promotion && this.lost.size === 0) await this.promote(plan.promotion)
-      }
-      // A run keeps what succeeded, so it has ended even if a model failed. A plan then deploys nothing.
-      if (this.lost.size === 0 || this.input.options.scheduled) await this.statements('after_all', after)
-    } catch (error) {
-      if (!options.signal?.aborted) throw error
-    } finally {
-      options.signal?.removeEventListener('abort', cancel)
+  private eachSession(from: number, act: (session: Session) => void): Promise<unknown> {
+    return Promise.allSettled(this.sessions.slice(from).map((session) => session.then(act)))
+  }
+
+  async run(first: Planned, replan: Replan): Promise<ApplyResult> {
+    const { report, options } = this
+    const { signal } = options
+    const cancel = () => {
+      this.warehouse.session.cancel()
+      this.eachSession(1, (session) => session.cancel())
     }
-    const failed = new Set(this.failures.map(({ step }) => step.model))
-    const skipped = [...new Set([...this.lost].flatMap((index) => plan.steps[index]?.model ?? []))].filter(
-      (model) => !failed.has(model),
-    )
-    const { done, failures, warnings, notices, promoted } = this
-    return { done, failures, skipped, warnings, notices, promoted, cancelled: options.signal?.aborted ?? false }
+    signal?.addEventListener('abort', cancel)
+    const filledIn = (statements: readonly string[]) =>
+      statements.map((sql) => withSecrets(sql, this.workspace.config.env))
+    const [before, after] = [filledIn(first.plan.before), filledIn(first.plan.after)]
+    try {
+      report.emit({ event: 'began', plan: first.plan })
+      await this.statements('before_all', before)
+      let planned: Planned | undefined = first
+      for (let idle = 0; planned && hasWork(planned.plan); ) {
+        const progress = report.progress
+        if (await this.round(planned)) break
+        idle = report.progress > progress ? 0 : idle + 1
+        if (idle > MOST_IDLE_ROUNDS) {
+          const message = 'Other commands keep changing the tables that this one needs.'
+          throw new WeftError({
+            code: 'overtaken',
+            message,
+            hint: 'Run it again when they have ended: what was built is kept.',
+          })
+        }
+        await pause(20 * idle, signal)
+        planned = await replan(this.marked ? [...report.begun] : undefined)
+        if (planned) report.emit({ event: 'began', plan: planned.plan })
+      }
+      report.superseded = !planned
+      // A run keeps what succeeded, so it has ended even if a model failed. A plan then deploys nothing.
+      if (!report.hasFailed() || first.input.options.scheduled) await this.statements('after_all', after)
+    } catch (error) {
+      if (!signal?.aborted) throw error
+    } finally {
+      signal?.removeEventListener('abort', cancel)
+      await this.eachSession(1, (session) => session.close())
+    }
+    return report.result
   }
 
   private async statements(what: string, statements: readonly string[]): Promise<void> {
     try {
-      for (const sql of statements) await this.context.session.execute([sql])
+      for (const sql of statements) await this.warehouse.session.execute([sql])
     } catch (error) {
-      if (error instanceof WarehouseError) error.message = withoutSecrets(error.message, this.context.host.env)
+      if (error instanceof WarehouseError) error.message = withoutSecrets(error.message, this.workspace.config.env)
       throw refused(error, what, 'Correct the statement, and run the command again.')
     }
   }
 
-  /** Runs `work` and writes its changes to state: in one transaction if both are in one database, else state second. */
-  private async commit(
-    catalog: string | undefined,
-    work: () => Promise<{ changes: readonly LedgerChange[] } & StateUpdate>,
-  ): Promise<void> {
-    const { store, context } = this
-    const record = async ({ changes, ...update }: Awaited<ReturnType<typeof work>>) => {
-      const ledger = new Ledger(this.ledger.records, this.shielded)
-      for (const change of changes) ledger.apply(change)
-      await store.write({ ...update, tables: new Map([...ledger.touched].map((id) => [id, ledger.get(id)])) })
-      return ledger
-    }
-    for (let attempt = 0; ; attempt++) {
-      try {
-        if (catalog === undefined || this.sharesState(catalog))
-          this.ledger = await store.session.transaction(async () => record(await work()))
-        else {
-          const result = await context.session.transaction(work)
-          this.ledger = await store.session.transaction(() => record(result))
-        }
-        return
-      } catch (error) {
-        const wait = RETRY_WAITS_MS[attempt]
-        if (wait === undefined || !(error instanceof WarehouseError) || error.nature !== 'passing') throw error
-        await sleep(wait)
-      }
-    }
-  }
-
-  private sharesState(catalog: string): boolean {
-    return (
-      this.store.session === this.context.session && catalog.toLowerCase() === this.store.place.catalog.toLowerCase()
-    )
-  }
-
-  private step(index: number): Step {
-    return this.plan.steps[index] as Step
-  }
-
-  private async runOne(index: number): Promise<Ran> {
-    const step = this.step(index)
-    this.options.signal?.throwIfAborted()
-    this.emit({ event: 'started', step })
-    const started = performance.now()
-    const warnings = await runStep(this.context, step, this.input.models.get(step.key) as Model)
-    return { index, warnings, milliseconds: performance.now() - started }
-  }
-
-  private committed(ran: readonly Ran[]): void {
-    for (const { index, milliseconds, warnings } of ran) {
-      this.done.push(this.step(index))
-      this.warnings.push(...warnings)
-      this.emit({ event: 'done', step: this.step(index), milliseconds })
-      for (const audit of warnings) this.emit({ event: 'warning', audit })
-    }
-  }
-
-  private failed(index: number, failure: StepFailure): void {
-    this.lost.add(index)
-    this.failures.push(failure)
-    this.emit({ event: 'failed', failure })
-  }
-
-  /** Whether the step cannot run, because a step that it needs did not. */
-  private skips(index: number): boolean {
-    if (this.lost.has(index)) return true
-    if (!this.step(index).needs.some((needed) => this.lost.has(needed))) return false
-    this.lost.add(index)
-    this.emit({ event: 'skipped', step: this.step(index) })
-    return true
-  }
-
-  /** Runs steps from `first` in one transaction, and gives the index to go on from. A failure is noted, and the rest run again. */
-  private async runGroup(first: number, end: number): Promise<number> {
-    const { catalog, alone } = this.step(first)
-    let next = first
-    let ran: Ran[] = []
-    try {
-      await this.commit(catalog, async () => {
-        const deadline = performance.now() + COMMIT_EVERY_MS
-        const joins = (step: Step) => !alone && !step.alone && step.catalog === catalog && performance.now() < deadline
-        ran = []
-        for (next = first; next < end && (next === first || joins(this.step(next))); next++)
-          if (!this.skips(next)) ran.push(await this.runOne(next))
-        return { changes: ran.flatMap(({ index }) => this.step(index).ledger) }
+  /** Gives false if the plan has been overtaken. */
+  private round({ plan, input }: Planned): Promise<boolean> {
+    const { workspace, warehouse, report } = this
+    const { signal } = this.options
+    const { driver, adapter, session } = warehouse
+    const onWait = (holder: string) => report.emit({ event: 'waiting', holder })
+    const options = { ...workspace.turnOptions(plan.environment), signal, onWait }
+    const own = ownObjects(input.state)
+    for (const { table } of plan.steps) own.add(table)
+    let stage = ['the commit', 'Run the command again: it goes on from what was committed.'] as [string, string]
+    return Turns.during(warehouse, input.state, options, async (turns) => {
+      const round = new Round({
+        plan,
+        input,
+        turns,
+        report,
+        signal,
+        session: this.session,
+        // What before_all sets holds for its own session alone, and an embedded engine uses every core for each statement.
+        concurrency: adapter.exclusive ? 1 : adapter.concurrency,
+        dialect: DIALECTS[driver.dialect],
+        idioms: input.settings.idioms,
+        directory: workspace.directory,
+        grants: driver.grants,
+        boundViews: driver.boundViews,
+        isOwn: (object) => own.has(keyOf(object)),
+        host: { ...workspace.codeHost(input.models, warehouse), signal },
       })
-      this.committed(ran)
-      return next
-    } catch (error) {
-      if (!(error instanceof StepFailed))
-        throw refused(error, 'the commit', 'Run the command again: it goes on from what was committed.')
-      const failed = next
-      for (let again = first; again < failed; ) again = await this.runGroup(again, failed)
-      this.failed(failed, error.failure)
-      return failed + 1
-    }
-  }
-
-  private promotionUpdate({ environment, definitions }: Promotion): StateUpdate {
-    const wanted = new Set(definitions)
-    return {
-      environments: new Map([[environment.name, environment]]),
-      definitions: [...this.input.models.values()].filter(({ id }) => wanted.has(id)),
-    }
-  }
-
-  private async compare({ comparisons, ledger }: Promotion): Promise<LedgerChange[]> {
-    const { marks, notices } = await runComparisons(this.context.session, comparisons)
-    this.notices.push(...notices)
-    return [...ledger, ...marks]
-  }
-
-  private async pointViews(promotion: Promotion, catalogs: readonly string[]): Promise<void> {
-    this.options.signal?.throwIfAborted()
-    const { session, grants } = this.context
-    await session.execute(catalogs.flatMap((catalog) => promotion.statements[catalog] ?? []))
-    await syncGrants(
-      session,
-      grants,
-      promotion.grants.filter(({ grantsOn }) => catalogs.includes(grantsOn.catalog)),
-    )
-  }
-
-  private async promote(promotion: Promotion): Promise<void> {
-    const { environment, statements, views } = promotion
-    const catalogs = Object.keys(statements)
-    try {
-      const changes = await this.compare(promotion)
-      this.emit({ event: 'promoting', views })
-      const update = this.promotionUpdate(promotion)
-      const apart = catalogs.filter((catalog) => !this.sharesState(catalog))
-      // Views in another database cannot commit with state, so state first says that they are on their way.
-      if (apart.length > 0)
-        await this.commit(undefined, async () => ({
-          changes,
-          ...this.promotionUpdate({ ...promotion, environment: { ...environment, unfinished: true } }),
-        }))
-      for (const catalog of apart) await this.context.session.transaction(() => this.pointViews(promotion, [catalog]))
-      await this.commit(undefined, async () => {
-        await this.pointViews(
-          promotion,
-          catalogs.filter((catalog) => !apart.includes(catalog)),
-        )
-        return { changes, ...update }
-      })
-      this.promoted = true
-    } catch (error) {
-      throw refused(
-        error,
-        `the update of the views of ${environment.name}`,
-        'Remove the cause and plan again: what was built is kept.',
+      await session.label?.({ environment: plan.environment })
+      await patiently(() => session.execute(plan.schemas), signal).catch((error) =>
+        Promise.reject(refused(error, 'a new schema', 'See which permissions are missing with: weft info')),
       )
-    }
-  }
-
-  /** For a plan of which nothing may be seen unless all of it succeeds. */
-  private async runAtomically(): Promise<void> {
-    const { steps, promotion } = this.plan
-    let ran: Ran[] = []
-    try {
-      await this.commit(steps[0]?.catalog, async () => {
-        ran = []
-        for (const index of steps.keys()) ran.push(await this.runOne(index))
-        const changes = [...steps.flatMap(({ ledger }) => ledger), ...(promotion ? await this.compare(promotion) : [])]
-        if (promotion) await this.pointViews(promotion, Object.keys(promotion.statements))
-        return { changes, ...(promotion && this.promotionUpdate(promotion)) }
-      })
-      this.committed(ran)
-      this.promoted = promotion !== undefined
-    } catch (error) {
-      if (!(error instanceof StepFailed))
-        throw refused(error, 'this plan', 'Nothing was changed. Remove the cause and plan again.')
-      this.failed(ran.length, error.failure)
-    }
+      await round.mark()
+      this.marked = true
+      await round.runSteps()
+      if (round.board.with('waiting').some((index) => !round.last.has(index))) return false
+      if (report.hasFailed() && !input.options.scheduled) return true
+      if (plan.promotion)
+        stage = [
+          `the update of the views of ${plan.environment}`,
+          'Remove the cause and plan again: what was built is kept.',
+        ]
+      await conclude(round, report.hasFailed() ? undefined : plan.promotion)
+      return true
+    }).catch((error) => (error instanceof Overtaken ? false : Promise.reject(refused(error, ...stage))))
   }
 }
 

@@ -1,15 +1,19 @@
 import type { Dialect } from '@weft/sql'
-import { type GrantSupport, type Session, WarehouseError } from '../adapter.ts'
+import type { BoundViews, GrantSupport, ObjectName, Session } from '../adapter.ts'
 import { type CodeHost, loadRows } from '../code/load-rows.ts'
 import { WeftError } from '../errors.ts'
 import { syncGrants } from '../grants/sync-grants.ts'
+import type { Idioms } from '../idioms.ts'
+import { withColumns } from '../kinds/by-name.ts'
 import { contentHashOf, seedFileOf } from '../model/analyse-seed.ts'
 import type { Model } from '../model/model.ts'
+import { isLasting } from '../patience.ts'
 import type { Step } from '../plan/plan.ts'
 import { seedRows } from '../seeds/read-seed.ts'
-import { alignColumns } from './align.ts'
+import { alignColumns, columnsOf } from './align.ts'
 import type { AuditFailure, StepFailure } from './events.ts'
 import { runCheck } from './run-check.ts'
+import type { Remember } from './turns.ts'
 
 export interface StepContext {
   readonly session: Session
@@ -17,6 +21,12 @@ export interface StepContext {
   readonly directory: string
   readonly grants?: GrantSupport
   readonly host: CodeHost
+  readonly idioms: Idioms
+  readonly boundViews?: BoundViews
+  /** Whether Weft made it. */
+  readonly isOwn: (object: ObjectName) => boolean
+  /** Given for what runs ahead of the transaction, and so is not rolled back with it. */
+  readonly remember?: Remember
 }
 
 /** Thrown to roll a step back. */
@@ -52,19 +62,28 @@ async function loadSeed(
   await session.load(table, seedRows(seed))
 }
 
-/** Runs a step's operations in the open transaction. Gives the audits that failed without blocking. */
-export async function runStep(context: StepContext, step: Step, model: Model): Promise<AuditFailure[]> {
+/** Runs some operations of a step. Gives the audits that failed without blocking. */
+export async function runStep(
+  context: StepContext,
+  step: Step,
+  model: Model,
+  operations = step.operations,
+): Promise<AuditFailure[]> {
   const { session, dialect } = context
   const warnings: AuditFailure[] = []
   const statements: string[] = []
   try {
-    for (const operation of step.operations) {
-      if ('sql' in operation) {
+    for (const operation of operations) {
+      if ('sql' in operation && !operation.columnsOf) {
         statements.push(operation.sql)
         continue
       }
       await session.execute(statements.splice(0))
-      if ('align' in operation) await alignColumns(session, operation, dialect)
+      if ('sql' in operation) {
+        const names = (await columnsOf(session, operation.columnsOf ?? '')).map(({ name }) => name)
+        statements.push(withColumns(operation.sql, names, dialect))
+      } else if ('align' in operation) await alignColumns(context, operation)
+      else if ('copyPartitionsOf' in operation) await session.copyPartitions?.(operation)
       else if ('loadRows' in operation) await loadRows(session, context.host, model, operation)
       else if ('grantsOn' in operation) await syncGrants(session, context.grants, [operation])
       else if ('loadSeed' in operation) await loadSeed(context, model, operation.loadSeed)
@@ -82,7 +101,7 @@ export async function runStep(context: StepContext, step: Step, model: Model): P
       const { file, position, message, hint } = own
       throw new StepFailed({ step, file, position, message, hint })
     }
-    const lasting = error instanceof WeftError || (error instanceof WarehouseError && error.nature === 'lasting')
+    const lasting = error instanceof WeftError || isLasting(error)
     throw lasting ? new StepFailed({ step, file: model.file, message: error.message }) : error
   }
 }

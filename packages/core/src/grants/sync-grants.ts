@@ -1,4 +1,4 @@
-import type { CatalogObject, Grant, GrantSupport, ObjectName, Session } from '../adapter.ts'
+import type { CatalogObject, Grant, GrantSupport, Session } from '../adapter.ts'
 import type { Model } from '../model/model.ts'
 
 /** Gives an object exactly these privileges. Only the warehouse knows which it has now. */
@@ -8,11 +8,8 @@ export interface GrantSync {
 }
 
 /** The sync of one layer of a model, if its grants are for that layer. */
-export function grantSyncs({ grants, kind }: Model, layer: 'virtual' | 'physical', object: ObjectName): GrantSync[] {
-  if (!grants || (grants.layer !== layer && grants.layer !== 'all')) return []
-  const type = layer === 'virtual' || kind.name === 'VIEW' ? 'view' : 'table'
-  return [{ grantsOn: { ...object, type }, wanted: grants.wanted }]
-}
+export const grantSyncs = ({ grants }: Model, layer: 'virtual' | 'physical', grantsOn: CatalogObject): GrantSync[] =>
+  grants?.layer === layer || grants?.layer === 'all' ? [{ grantsOn, wanted: grants.wanted }] : []
 
 /** Warehouses fold the letter case of privileges and of roles, each its own way. */
 const byName = (grants: readonly Grant[]): Map<string, Grant> =>

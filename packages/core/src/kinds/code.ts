@@ -1,36 +1,36 @@
-import { DIALECTS, JSON_TEXT, locate, SqlError, TEXT } from '@weft/sql'
+import { DIALECTS, locate, SqlError, TEXT } from '@weft/sql'
 import { argumentsOf, kindCall } from '../code/arguments.ts'
 import { columnInfo, contextFor } from '../code/context.ts'
 import { findIn } from '../code/library.ts'
 import { inCode } from '../code/run-code.ts'
 import { isSql, Sql } from '../code/sql.ts'
 import { SqlTokens, SqlWriter } from '../code/sql-tokens.ts'
-import { isNested } from '../code/values.ts'
 import { WeftError } from '../errors.ts'
 import { fragmentOf, splitAt } from '../macros/fragments.ts'
 import type { Kind } from '../model/model.ts'
 import { parseExpanded } from '../model/sql-file.ts'
 import { objectSql } from '../names.ts'
 import type { Operation } from '../plan/plan.ts'
-import { type Batch, run, STAGED } from './batch.ts'
-
-const CODE_ROWS = 'weft_code_rows'
+import { type Batch, outside, run } from './batch.ts'
 
 /** For a model whose code gives rows: the operations that fetch them into a temporary table, and a batch that reads it. */
 export function codeRows(batch: Batch): { before: Operation[]; batch: Batch; after: Operation[] } {
   const { model, compiler, when } = batch
   if (!model.source.program?.rows) return { before: [], batch, after: [] }
+  const table = batch.temporaryName('weft_code_rows')
+  const declared = model.declaredColumns ?? []
   // The batch casts them, which names the column of a value that does not fit.
-  const columns = (model.declaredColumns ?? []).map(
-    ({ name, type }) => `${batch.quote(name)} ${compiler.type(model, isNested(type) ? JSON_TEXT : TEXT)}`,
+  const columns = declared.map(({ name }) => `${batch.quote(name)} ${compiler.type(model, TEXT)}`).join(', ')
+  const items = declared.map(
+    ({ name, type }) => `${compiler.fromText(batch.quote(name), type)} AS ${batch.quote(name)}`,
   )
   return {
-    before: [
-      ...run(`CREATE OR REPLACE TEMPORARY TABLE ${CODE_ROWS} (${columns.join(', ')})`),
-      { loadRows: CODE_ROWS, when, sources: compiler.locations(model.dependsOn ?? []) },
-    ],
-    batch: batch.reading(`SELECT * FROM ${CODE_ROWS}`),
-    after: run(`DROP TABLE ${CODE_ROWS}`),
+    before: outside(compiler, 'before', [
+      ...run(...compiler.idioms.createTemporary(table, { columns })),
+      { loadRows: table, when, sources: compiler.locations(model.dependsOn ?? []) },
+    ]),
+    batch: batch.reading(`SELECT ${items.join(', ')} FROM ${table}`),
+    after: outside(compiler, 'after', run(`DROP TABLE ${table}`)),
   }
 }
 
@@ -45,7 +45,7 @@ function customStatements(batch: Batch, kind: Extract<Kind, { name: 'CUSTOM' }>,
   const properties = argumentsOf(call, found.definition.params)
   const context = contextFor(scope, at, {
     table: new SqlTokens(fragmentOf(objectSql(batch.object, dialect), dialect, at)),
-    batch: new Sql([STAGED]),
+    batch: new Sql([batch.stage]),
     tableColumns: model.columns
       .filter(({ name }) => batch.columns?.includes(name))
       .map((column) => columnInfo(column, dialect, at)),

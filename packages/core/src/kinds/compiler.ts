@@ -7,6 +7,7 @@ import {
   type DialectName,
   type Expr,
   type FromItem,
+  identifier,
   meaningOf,
   type Name,
   type Node,
@@ -18,12 +19,15 @@ import {
   type Statement,
   type Table,
   type TableShape,
+  TEXT,
   type Token,
   Translator,
   typeText,
 } from '@weft/sql'
 import type { ObjectName } from '../adapter.ts'
 import { AUDITED_ROWS, renderAudit } from '../audits/render-audit.ts'
+import { isNested } from '../code/values.ts'
+import { type Idioms, idiomsOf } from '../idioms.ts'
 import { expand } from '../macros/expand.ts'
 import { fragmentOf } from '../macros/fragments.ts'
 import { MacroScope, type Stage, Usage } from '../macros/scope.ts'
@@ -34,7 +38,7 @@ import { withDeclaredSources } from '../model/declared-sources.ts'
 import type { AuditUse, Model, Models } from '../model/model.ts'
 import { columnsAsSeen, contextOf, type Occasion, type Rendered, renderModel } from '../model/render.ts'
 import { shapeOf } from '../model/shapes.ts'
-import { exactly, keyOf, objectNamed, objectSql, partsOf, quoted, storedName } from '../names.ts'
+import { columnSql, exactly, keyOf, objectNamed, objectSql, partsOf, quoted, storedName } from '../names.ts'
 
 /** Where a table's rows are to be read from. */
 export interface Location {
@@ -47,6 +51,7 @@ export interface CompilerOptions {
   readonly models: Models
   readonly target: DialectName
   readonly defaultCatalog: string
+  readonly idioms?: Idioms
   /** Gives nothing for a table that is read under its own name, or an embedded model that is inlined. */
   locate(key: string): Location | undefined
   /** Also inlines these models' queries. */
@@ -62,11 +67,18 @@ export interface When {
 /** Turns models' statements into the warehouse's SQL, for given times and given tables. */
 export class Compiler {
   readonly dialect: Dialect
+  readonly idioms: Idioms
   /** The columns of the tables that were put in, by the very name objects that were. */
   private readonly shapes = new WeakMap<Name, TableShape>()
 
   constructor(private readonly options: CompilerOptions) {
     this.dialect = DIALECTS[options.target]
+    this.idioms = options.idioms ?? idiomsOf(options.target)
+  }
+
+  /** A column of a model's table, in SQL. */
+  column(model: Model, name: string): string {
+    return columnSql(model, name, this.dialect)
   }
 
   private keyOf(name: Name, dialect: Dialect): string {
@@ -287,6 +299,19 @@ export class Compiler {
     return this.statements([marked], dialect, when)
       .join()
       .replaceAll(marker, () => `(${rows})`)
+  }
+
+  /** Reads a list or a struct from a column of JSON text, and bytes from their escapes. A plain cast reads any other type. */
+  fromText(column: string, type: DataType): string {
+    if (!isNested(type) && type.family !== 'bytes') return column
+    const { duckdb } = DIALECTS
+    const text = isNested(type) ? 'CAST(weft_text AS JSON)' : 'weft_text'
+    const select = `SELECT CAST(${text} AS ${typeText(meaningOf(type), duckdb)}) FROM weft_texts`
+    const tables = () => ({ columns: [{ name: identifier('weft_text'), type: TEXT }] })
+    const [sql = ''] = new Translator({ from: duckdb, to: this.dialect, tables }).translate(
+      parseWhole(select, duckdb, parseQuery),
+    )
+    return sql.replace(/^SELECT\s+|\s+FROM weft_texts$/g, '').replaceAll(/\bweft_text\b/g, () => column)
   }
 
   /** A type that a model declares, in the warehouse's dialect. */

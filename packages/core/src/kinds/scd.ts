@@ -1,7 +1,7 @@
 import type { Model, ScdSettings } from '../model/model.ts'
 import type { Operation } from '../plan/plan.ts'
 import { formatTimestamp } from '../time/format-time.ts'
-import { type Batch, run, STAGED } from './batch.ts'
+import { type Batch, run } from './batch.ts'
 
 export function validityColumns(batch: Batch, { validFrom, validTo, timeType }: ScdSettings): string {
   const type = batch.compiler.type(batch.model, timeType)
@@ -23,8 +23,8 @@ export function scdOperations(
   scd: ScdSettings,
   first: boolean,
 ): Operation[] {
-  const { table, compiler, model, when } = batch
-  const columns = (batch.columns ?? []).map((name) => batch.quote(name))
+  const { table, stage, compiler, model, when } = batch
+  const columns = batch.columnList ?? []
   const [from, to] = [batch.quote(scd.validFrom), batch.quote(scd.validTo)]
   const time = (sql: string) => `CAST(${sql} AS ${compiler.type(model, scd.timeType)})`
   const instant = (at: number) => time(compiler.dialect.spelling.string(formatTimestamp(at)))
@@ -32,31 +32,37 @@ export function scdOperations(
   const updatedAt = scd.updatedAt && batch.quote(scd.updatedAt)
   const changedAt = updatedAt ? time(`source.${updatedAt}`) : now
   const sameKey = batch.matching(uniqueKey)
-  const isOpen = `target.${to} IS NULL`
+  const isOpen = batch.where('target', `target.${to} IS NULL`)
 
-  const compared = scd.checked?.includes('*')
-    ? columns.map((name) => `target.${name} IS NOT DISTINCT FROM source.${name}`).join(' AND ')
-    : scd.checked && batch.matching(scd.checked)
+  const checked = scd.checked?.includes('*')
+    ? columns.map((name) => [`target.${name}`, `source.${name}`])
+    : scd.checked?.map((sql) => [batch.expression(sql, 'target'), batch.expression(sql, 'source')])
+  const compared = checked?.map(([stored, given]) => `(${stored}) IS NOT DISTINCT FROM (${given})`).join(' AND ')
   const changed = compared
     ? `NOT (${compared})`
     : `(source.${updatedAt} > target.${updatedAt} OR (target.${updatedAt} IS NULL AND source.${updatedAt} IS NOT NULL))`
-  const closeChanged = `UPDATE ${table} AS target SET ${to} = ${changedAt} FROM ${STAGED} AS source WHERE ${isOpen} AND ${sameKey} AND ${changed}`
-  const closeAbsent = `UPDATE ${table} AS target SET ${to} = ${now} WHERE ${isOpen} AND NOT EXISTS (SELECT 1 FROM ${STAGED} AS source WHERE ${sameKey})`
+  const closeChanged = `UPDATE ${table} AS target SET ${to} = ${changedAt} FROM ${stage} AS source WHERE ${isOpen} AND ${sameKey} AND ${changed}`
+  // Joins, since a subquery that matches NULLs runs once for each row on some warehouses, and not at all on others.
+  const present = `(SELECT ${batch.keyItems(uniqueKey)}, 1 AS weft_found FROM ${stage}) AS present`
+  const absent = `SELECT ${batch.keyItems(uniqueKey, 'target')} FROM ${table} AS target LEFT JOIN ${present} ON ${batch.matchingItems(uniqueKey, 'target', 'present')} WHERE ${isOpen} AND present.weft_found IS NULL`
+  const closeAbsent = `UPDATE ${table} AS target SET ${to} = ${now} FROM (${absent}) AS gone WHERE ${isOpen} AND ${batch.matchingItems(uniqueKey, 'target', 'gone')}`
 
   // A row that stays open takes values where it has none, which is how a column that was added gets its own.
   const gaps = columns.map((name) => `(target.${name} IS NULL AND source.${name} IS NOT NULL)`).join(' OR ')
   const notOlder = compared ? '' : ` AND source.${updatedAt} >= target.${updatedAt}`
   const filling = columns.map((name) => `${name} = COALESCE(target.${name}, source.${name})`).join(', ')
-  const fillGaps = `UPDATE ${table} AS target SET ${filling} FROM ${STAGED} AS source WHERE ${isOpen} AND ${sameKey} AND (${gaps})${notOlder}`
+  const fillGaps = `UPDATE ${table} AS target SET ${filling} FROM ${stage} AS source WHERE ${isOpen} AND ${sameKey} AND (${gaps})${notOlder}`
 
   const beginning = scd.beginsAtChange ? changedAt : instant(0)
-  const lastClosed = `(SELECT MAX(target.${to}) FROM ${table} AS target WHERE ${sameKey})`
+  const summary = `MAX(target.${to}) AS weft_closed, MAX(CASE WHEN target.${to} IS NULL THEN 1 END) AS weft_open`
+  const known = `SELECT ${batch.keyItems(uniqueKey, 'target')}, ${summary} FROM ${table} AS target JOIN ${stage} AS source ON ${batch.where('target', sameKey)} GROUP BY ${uniqueKey.map((_, i) => i + 1).join(', ')}`
+  const lastClosed = 'known.weft_closed'
   const byTime = `CASE WHEN ${lastClosed} IS NULL THEN ${beginning} ELSE GREATEST(${changedAt}, ${lastClosed}) END`
   const opensAt = first ? beginning : scd.checked ? changedAt : byTime
-  const opened = `SELECT ${columns.map((name) => `source.${name}`).join(', ')}, ${opensAt} FROM ${STAGED} AS source`
-  const open = `INSERT INTO ${table} (${[...columns, from].join(', ')}) ${opened} WHERE NOT EXISTS (SELECT 1 FROM ${table} AS target WHERE ${isOpen} AND ${sameKey})`
+  const opened = `SELECT ${columns.map((name) => `source.${name}`).join(', ')}, ${opensAt} FROM ${stage} AS source`
+  const open = `INSERT INTO ${table} (${[...columns, from].join(', ')}) ${opened} LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known')} WHERE known.weft_open IS NULL`
   return batch.staged([
-    batch.uniqueKeys(uniqueKey, STAGED),
+    batch.uniqueKeys(uniqueKey, stage),
     ...run(closeChanged, ...(first ? [] : [fillGaps]), ...(scd.invalidateHardDeletes ? [closeAbsent] : []), open),
   ])
 }
@@ -67,7 +73,7 @@ export function rewindOperations(batch: Batch, scd: ScdSettings, to: number): Op
   const time = `CAST(${compiler.dialect.spelling.string(formatTimestamp(to))} AS ${compiler.type(model, scd.timeType)})`
   const [from, until] = [batch.quote(scd.validFrom), batch.quote(scd.validTo)]
   return run(
-    `DELETE FROM ${table} WHERE ${from} >= ${time}`,
-    `UPDATE ${table} SET ${until} = NULL WHERE ${until} >= ${time}`,
+    `DELETE FROM ${table} WHERE ${batch.where(undefined, `${from} >= ${time}`)}`,
+    `UPDATE ${table} SET ${until} = NULL WHERE ${batch.where(undefined, `${until} >= ${time}`)}`,
   )
 }

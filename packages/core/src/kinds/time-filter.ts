@@ -1,7 +1,7 @@
 import { type DataType, type Dialect, isNumeric, UNKNOWN } from '@weft/sql'
 import { WeftError } from '../errors.ts'
 import type { Model, TimeColumn } from '../model/model.ts'
-import { quoted } from '../names.ts'
+import { columnSql } from '../names.ts'
 import { formatDate, formatTimestamp, strftime } from '../time/format-time.ts'
 import { ceilOn, floorOn } from '../time/grid.ts'
 import type { Range } from '../time/ranges.ts'
@@ -19,7 +19,7 @@ export const timeTypeOf = ({ columns }: Model, { name }: TimeColumn): DataType =
  */
 export function timeFilter(model: Model, timeColumn: TimeColumn, range: Range, dialect: Dialect): string {
   const type = timeTypeOf(model, timeColumn)
-  const column = quoted(timeColumn.name, dialect)
+  const column = columnSql(model, timeColumn.name, dialect)
   const { string } = dialect.spelling
   const { format } = timeColumn
   if (model.zone && type.family === 'unknown') {

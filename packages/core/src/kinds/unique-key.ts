@@ -14,7 +14,8 @@ import { fragmentOf } from '../macros/fragments.ts'
 import type { Kind, Model } from '../model/model.ts'
 import { partsOf } from '../names.ts'
 import type { Operation } from '../plan/plan.ts'
-import { type Batch, run, STAGED } from './batch.ts'
+import { type Batch, run } from './batch.ts'
+import { eachColumn } from './by-name.ts'
 
 /** Functions that give one of their arguments, and so give the same when they are applied again. */
 const CHOOSES = /^(COALESCE|IFNULL|NVL|NULLIF|GREATEST|LEAST|IFF?)$/
@@ -65,19 +66,15 @@ function whenMatched(batch: Batch, text: string): string {
 }
 
 export function upsert(batch: Batch, kind: Extract<Kind, { name: 'INCREMENTAL_BY_UNIQUE_KEY' }>): Operation[] {
-  const { table } = batch
-  const sameKey = batch.matching(kind.uniqueKey)
-  if (!kind.whenMatched && !kind.mergeFilter) {
-    return run(`DELETE FROM ${table} AS target USING ${STAGED} AS source WHERE ${sameKey}`, batch.insertFrom(STAGED))
-  }
-  const columns = batch.columns?.map((name) => batch.quote(name))
-  const update = `WHEN MATCHED THEN UPDATE${columns ? ` SET ${columns.map((name) => `${name} = source.${name}`).join(', ')}` : ' BY NAME'}`
-  const insert = columns
-    ? `(${columns.join(', ')}) VALUES (${columns.map((name) => `source.${name}`).join(', ')})`
-    : 'BY NAME'
+  const { table, stage, compiler } = batch
+  const sameKey = batch.where('target', batch.matching(kind.uniqueKey))
+  if (!kind.whenMatched && !kind.mergeFilter)
+    return [...run(compiler.idioms.deleteMatching(table, stage, sameKey)), batch.insertFrom(stage)]
   const on = kind.mergeFilter ? `${sameKey} AND (${batch.expression(kind.mergeFilter)})` : sameKey
-  const matched = kind.whenMatched ? whenMatched(batch, kind.whenMatched) : update
-  return run(
-    `MERGE INTO ${table} AS target USING ${STAGED} AS source ON ${on} ${matched} WHEN NOT MATCHED THEN INSERT ${insert}`,
-  )
+  const matched = kind.whenMatched
+    ? whenMatched(batch, kind.whenMatched)
+    : `WHEN MATCHED THEN UPDATE SET ${eachColumn(batch.columnList, '? = source.?')}`
+  const [names, values] = batch.inserted('source.?')
+  const merge = `MERGE INTO ${table} AS target USING ${stage} AS source ON ${on} ${matched}`
+  return [batch.listing(`${merge} WHEN NOT MATCHED THEN INSERT (${names}) VALUES (${values})`, stage)]
 }

@@ -23,7 +23,7 @@ import {
 } from '../macros/fragments.ts'
 import { MacroScope, Usage } from '../macros/scope.ts'
 import { EPOCH } from '../macros/time-variables.ts'
-import { keyOf, objectNamed, shownName } from '../names.ts'
+import { keyOf, objectNamed, objectOn, shownName } from '../names.ts'
 import { quietly, reporting, SettingError } from '../project/faults.ts'
 import { type LoadSettings, predefinedOf } from '../project/settings.ts'
 import type { AuditUse, Declaration, ModelSource } from './model.ts'
@@ -195,7 +195,7 @@ function declareOne(
   }
   const leading = parts.comments.filter((comment) => comment.start < start).map(({ text }) => text.trim())
   const descriptions = p.pairs('column_descriptions')
-  const metadata = written(p, [...METADATA, 'defaults'])
+  const metadata = written(p, [...METADATA, 'defaults'], settings.modelDefaults)
   const properties = {
     kind,
     incremental,
@@ -205,7 +205,7 @@ function declareOne(
     dependsOn: p.list('depends_on', (item) => keyOf(objectNamed(p.tableName(item), dialect, settings.defaultCatalog))),
     stamp: p.text('stamp'),
     physicalSchema: p.text('physical_schema_override'),
-    storage: written(p, STORAGE),
+    storage: written(p, STORAGE, settings.modelDefaults),
     audits,
     thresholds: file.block === 'AUDIT' ? standaloneThresholds(p) : undefined,
     grants: readGrants(p, kind),
@@ -222,7 +222,7 @@ function declareOne(
   const identity = {
     key: keyOf(object),
     name: shownName(object, settings.defaultCatalog),
-    object,
+    object: objectOn(object, dialect, settings),
     file: file.path,
     project: settings.project,
     at: p.at('name') ?? start,

@@ -44,9 +44,9 @@ export interface ScdSettings {
 /** Expressions and clauses are SQL text in the model's dialect. */
 export type Kind =
   | { readonly name: 'FULL' | 'EMBEDDED' | 'EXTERNAL' | 'AUDIT' }
-  | { readonly name: 'VIEW'; readonly materialized?: boolean }
+  | { readonly name: 'VIEW'; readonly materialized?: boolean; readonly managed?: boolean }
   | { readonly name: 'SEED'; readonly path: string; readonly settings: CsvSettings }
-  | { readonly name: 'INCREMENTAL_BY_TIME_RANGE'; readonly timeColumn: TimeColumn }
+  | { readonly name: 'INCREMENTAL_BY_TIME_RANGE'; readonly timeColumn: TimeColumn; readonly unpartitioned?: boolean }
   | {
       readonly name: 'INCREMENTAL_BY_UNIQUE_KEY'
       readonly uniqueKey: readonly string[]

@@ -35,6 +35,7 @@ const SCD = [
 const PARAMETERS: Readonly<Record<string, readonly string[]>> = {
   FULL: [],
   VIEW: ['materialized'],
+  MANAGED: [],
   EMBEDDED: [],
   EXTERNAL: [],
   SEED: ['path', 'batch_size', 'csv_settings'],
@@ -45,10 +46,6 @@ const PARAMETERS: Readonly<Record<string, readonly string[]>> = {
   CUSTOM: [...INCREMENTAL, 'materialization', 'materialization_properties', 'auto_restatement_intervals'],
   SCD_TYPE_2_BY_TIME: [...SCD, 'updated_at_as_valid_from'],
   SCD_TYPE_2_BY_COLUMN: [...SCD, 'columns', 'execution_time_as_valid_from'],
-}
-
-const UNAVAILABLE: Readonly<Record<string, string>> = {
-  MANAGED: "A managed model needs a warehouse's own dynamic tables, which Weft does not make.",
 }
 
 /** A format without `%` is in the notation of Postgres and Snowflake, or of Java, which agree on these. */
@@ -134,13 +131,17 @@ function readParameters(
   switch (name) {
     case 'VIEW':
       return { name, materialized: p.flag('materialized') || undefined }
+    // The warehouse keeps it up to date, so to a plan it is a view.
+    case 'MANAGED':
+      return { name: 'VIEW', managed: true }
     case 'SEED': {
       const path = needs('path', p.text('path'), "'../seeds/file.csv'")
       return path === undefined ? undefined : { name, path, settings: readCsvSettings(p) }
     }
     case 'INCREMENTAL_BY_TIME_RANGE': {
       const timeColumn = needs('time_column', readTimeColumn(p, timeColumnFormat), 'event_date')
-      return timeColumn && { name, timeColumn }
+      const unpartitioned = p.flag('partition_by_time_column') === false || undefined
+      return timeColumn && { name, timeColumn, unpartitioned }
     }
     case 'INCREMENTAL_BY_UNIQUE_KEY': {
       const uniqueKey = needs('unique_key', p.expressions('unique_key'), 'id')
@@ -209,7 +210,7 @@ export function readKind(model: Properties, defaults: KindDefaults): KindSetting
     if (!parameters) {
       const kinds = Object.keys(PARAMETERS)
       const hint = didYouMean(name, kinds, `Use one of ${kinds.join(', ')}.`)
-      return model.fault(at, UNAVAILABLE[name] ?? `There is no kind ${name}.`, hint)
+      return model.fault(at, `There is no kind ${name}.`, hint)
     }
     const inside = rest.length === 0 ? [] : unbracketed(rest)
     if (!inside)

@@ -1,4 +1,6 @@
 import { parseType } from '@weft/sql'
+import type { ModelDefaults } from '../config/model-defaults.ts'
+import { ExactNumber, type YamlValue } from '../files/yaml.ts'
 import { columnName } from '../names.ts'
 import type { LoadSettings } from '../project/settings.ts'
 import { checkCron, inferUnit } from '../time/cron.ts'
@@ -105,8 +107,28 @@ export function readColumns(p: Properties): Declaration['declaredColumns'] {
   return columns?.length ? columns : undefined
 }
 
-export function written(p: Properties, keys: readonly string[]): Record<string, string> | undefined {
-  const entries = keys.flatMap((key) => (p.has(key) ? [[key, p.sql(key) ?? '']] : []))
+/** A value of `model_defaults` is SQL already, and a list is a tuple of it. */
+const defaultSql = (value: YamlValue): string =>
+  Array.isArray(value)
+    ? `[${value.map(defaultSql).join(', ')}]`
+    : value instanceof ExactNumber
+      ? value.source
+      : String(value)
+
+/** The properties as they are written. A map that has defaults has them under `default_` and its key. */
+export function written(
+  p: Properties,
+  keys: readonly string[],
+  defaults: ModelDefaults,
+): Record<string, string> | undefined {
+  const entries = keys.flatMap((key) => {
+    const map = key.endsWith('_properties') ? defaults[key as 'physical_properties'] : undefined
+    const pairs = Object.entries(map ?? {}).map(([name, value]) => `${name} = ${defaultSql(value)}`)
+    return [
+      ...(pairs.length > 0 ? [[`default_${key}`, `(${pairs.join(', ')})`]] : []),
+      ...(p.has(key) ? [[key, p.sql(key) ?? '']] : []),
+    ]
+  })
   return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }
 

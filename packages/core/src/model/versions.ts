@@ -117,7 +117,7 @@ function storageOf(model: Declaration): unknown {
   const { kind, partitionedBy, storage = {}, physicalSchema } = model
   return [
     kind.name,
-    kind.name === 'VIEW' && kind.materialized === true,
+    kind.name === 'VIEW' && (kind.managed ? 'managed' : kind.materialized === true),
     partitionedBy?.map((sql) => canonicalSql(model, sql)),
     Object.keys(storage)
       .sort()

@@ -99,9 +99,8 @@ export class Backfiller {
     const { options } = this.input
     const scheduled = model.kind.name === 'FULL'
     const heldTo = endOf(table.filled) ?? -FOREVER
-    const sound =
-      table.stale.length === 0 &&
-      !(scheduled && (span.end > (table.scheduledTo ?? -FOREVER) || options.refresh?.includes(model.key)))
+    const forced = options.refresh?.includes(model.key) && !options.resumed?.includes(model.key)
+    const sound = table.stale.length === 0 && !(scheduled && (span.end > (table.scheduledTo ?? -FOREVER) || forced))
     if (sound && heldTo >= span.end) return undefined
     const [prefix] = this.covered()
     const covers = prefix?.[0] === -FOREVER ? prefix[1] : 1 - FOREVER
@@ -115,7 +114,6 @@ export class Backfiller {
     const served = scheduled
       ? { scheduledTo: Math.max(span.end - Number(waits), table.scheduledTo ?? -FOREVER), readAt }
       : {}
-    const forced = options.refresh?.includes(model.key)
     const period = forced ? -FOREVER : scheduled && !work.absent ? span.end : undefined
     const ledger = [this.provenance(true, [ALL_TIME]), { refresh: id, covers, period }, { update: id, with: served }]
     if (options.noBackfill && scheduled) return void work.defer(...ledger)
@@ -153,7 +151,8 @@ export class Backfiller {
 
   private batches(ranges: Ranges): Range[] {
     const { model } = this
-    const size = model.incremental?.batchSize
+    const largest = ranges[0] && this.work.steps.largestBatch(ranges[0])
+    const size = largest ? Math.min(largest, model.incremental?.batchSize ?? largest) : model.incremental?.batchSize
     const intervals = ranges.reduce((count, [start, end]) => count + unitsBetween(start, end, model.unit), 0)
     if (!size || intervals / size <= MAX_BATCHES) return ranges.flatMap((range) => batchesOn(range, model, size))
     const message = `${model.name} would take more than ${MAX_BATCHES} batches.`
@@ -198,7 +197,9 @@ export class Backfiller {
     if (opening?.range && first !== 'absent')
       drafts[0] = { ...opening, operations: [...work.steps.followSources(opening.range), ...opening.operations] }
     // Between its batches an emptied table would lack rows that readers had, so they all commit together.
-    for (const draft of clears ? [joined(drafts)] : drafts) work.add(draft)
+    // What runs ahead of a transaction would run for all batches at once, which a model's own statements do not expect.
+    const joins = clears && (this.builder.compiler.idioms.transactionalDdl || !model.hasStatements)
+    for (const draft of joins ? [joined(drafts)] : drafts) work.add(draft)
     work.absent = false
     return {
       model: model.name,
@@ -216,5 +217,7 @@ function joined(drafts: readonly Draft[]): Draft {
     range,
     operations: drafts.flatMap(({ operations }) => operations),
     ledger: drafts.flatMap(({ ledger }) => ledger),
+    makes: drafts[0]?.makes,
+    scans: drafts[0]?.scans && drafts.flatMap(({ scans }) => scans ?? []),
   }
 }

@@ -12,6 +12,7 @@ import type { Backfill, PlanInput, Step } from './plan.ts'
 import { Reads } from './reads.ts'
 import { prepareTable } from './redo.ts'
 import { type Span, spansOf } from './schedule.ts'
+import { locationOf } from './views.ts'
 import { type Draftboard, Work } from './work.ts'
 
 /** Whether prod's table falls short of what another environment needs. What is stale there is prod's to mend. */
@@ -19,14 +20,6 @@ function fallsShort(model: Model, table: TableRecord, span: Span): boolean {
   return model.incremental
     ? missingRanges(model, { ...table, stale: [] }, span).length > 0
     : span.end > (table.scheduledTo ?? -FOREVER)
-}
-
-/** After a forward-only change, a table's columns are no longer just its model's. */
-export function locationOf(model: Model | undefined, table: TableRecord | undefined): Location | undefined {
-  if (!model || !table || table.type === 'none') return undefined
-  const altered = table.tenants.length > 1 && !model.restHash
-  const names = altered ? model.columns.map(({ name }) => name) : undefined
-  return { object: table.object, columns: names?.filter((name) => !table.omitted?.includes(name)) }
 }
 
 /** Decides, parents first, where each model's rows live and what must run so that they are there. */
@@ -135,9 +128,7 @@ export class Builder implements Draftboard {
     this.tables.set(key, record.id)
     if (record.preview || record.provisional || (record.owner && previewed)) this.previewed.add(key)
     if (!needed) return
-    const steps = new ModelSteps(this.compiler, model, record, this.input.options, this.input.settings.hasGrants, () =>
-      this.auditor.orderOf(model),
-    )
+    const steps = new ModelSteps(this.compiler, model, record, this.input, () => this.auditor.orderOf(model))
     const work = new Work(this, model, this.spans.get(key) as Span, { ...placement, record }, steps)
     this.work.set(key, work)
     if (copyOf) work.add(steps.copy(copyOf, []))
@@ -167,7 +158,13 @@ export class Builder implements Draftboard {
     const timed = model.kind.name === 'VIEW' && this.usesTimes(model)
     const due = timed && span.end > (table.scheduledTo ?? -FOREVER) && this.fills(model) && !this.shielded.has(id)
     if (model.kind.name === 'VIEW' && (work.absent || due))
-      work.add(work.steps.view([span.start, span.end], timed ? [{ update: id, with: { scheduledTo: span.end } }] : []))
+      work.add(
+        work.steps.view(
+          [span.start, span.end],
+          timed ? [{ update: id, with: { scheduledTo: span.end } }] : [],
+          work.absent,
+        ),
+      )
     if (this.fills(model)) this.auditor.auditUnstored(work)
   }
 

@@ -2,17 +2,20 @@ import { DIALECTS, isKnown, parseExpr, parseWhole, walk } from '@weft/sql'
 import { digestOf } from '../hash.ts'
 import { Batch } from '../kinds/batch.ts'
 import { Compiler } from '../kinds/compiler.ts'
+import { layoutColumn, partitionsOf } from '../kinds/layout.ts'
 import { timeFilter, timeTypeOf } from '../kinds/time-filter.ts'
 import { fragmentOf } from '../macros/fragments.ts'
+import { EPOCH } from '../macros/time-variables.ts'
 import type { Model, Models, TimeColumn } from '../model/model.ts'
-import { objectSql, quoted } from '../names.ts'
+import { objectSql } from '../names.ts'
 import { ALL_TIME } from '../state/ledger.ts'
 import { endOf, FOREVER, modelsOf, PROD, type TableRecord } from '../state/state.ts'
 import { type Grid, stepOn } from '../time/grid.ts'
 import { intersect, type Ranges } from '../time/ranges.ts'
-import { type Builder, locationOf } from './builder.ts'
+import type { Builder } from './builder.ts'
 import { goodRanges } from './coverage.ts'
 import type { Comparison, PlanInput } from './plan.ts'
+import { locationOf } from './views.ts'
 
 /** A model whose table in prod gives way to another. */
 interface Replacement {
@@ -59,13 +62,19 @@ class Comparer {
     return 'timeColumn' in before.kind ? this.byTime(replacement, before.kind.timeColumn) : undefined
   }
 
+  private rowsIn(model: Model, { object }: TableRecord): string {
+    const { compiler } = this.builder
+    const name = objectSql(object, compiler.dialect)
+    const any = partitionsOf(compiler, model, { stage: 'auditing', times: EPOCH }).any?.()
+    return any ? `(SELECT * FROM ${name} WHERE ${any}) AS weft_rows` : name
+  }
+
   /** `select` gives the intervals, or the keys, of some rows. */
   private losses({ model, before, old, table, both }: Replacement, select: (rows: string) => string) {
     const { options } = this.input
     if (options.allowDestructive?.includes(model.key)) return {}
-    const lost = [old, table]
-      .map(({ object }) => select(objectSql(object, this.builder.compiler.dialect)))
-      .join(' EXCEPT ')
+    const except = ` ${this.builder.compiler.idioms.except} `
+    const lost = [this.rowsIn(before, old), this.rowsIn(model, table)].map((rows) => select(rows)).join(except)
     const edited = before.rowsHash !== model.rowsHash
     // A loss cannot then be told from an edit that meant it.
     if (edited && !runsAlone(before)) return {}
@@ -80,7 +89,7 @@ class Comparer {
       stillGiven.push(
         rowsOf(this.builder.compiler, model, table, end, stepOn(Math.max(end, options.executionTime), model, 1)),
       )
-    const purged = stillGiven.length > 0 ? `${[lost, ...stillGiven].join(' EXCEPT ')} ORDER BY 1` : undefined
+    const purged = stillGiven.length > 0 ? `${[lost, ...stillGiven].join(except)} ORDER BY 1` : undefined
     return { lost: `${lost} ORDER BY 1`, purged }
   }
 
@@ -105,19 +114,24 @@ class Comparer {
     const { model, before, old, table, both } = replacement
     const reformatted = 'timeColumn' in model.kind && model.kind.timeColumn.format !== timeColumn.format
     if (reformatted || !isComparable(before, model, timeColumn.name)) return undefined
-    const { dialect } = this.builder.compiler
-    const column = quoted(timeColumn.name, dialect)
+    const { compiler } = this.builder
+    const { dialect, idioms } = compiler
+    const column = layoutColumn(compiler, model, timeColumn.name)
     const stamped = timeTypeOf(model, timeColumn).family === 'timestamp'
     // A timestamp is in UTC, so where days begin elsewhere it is compared by the hour.
     const grid: Grid =
       stamped && (model.zone || model.unit.includes('_')) ? { unit: 'hour' } : { unit: model.unit, zone: model.zone }
-    const interval = `${stamped ? `DATE_TRUNC('${grid.unit}', ${column})` : column} AS weft_interval`
+    const interval = `${stamped ? idioms.truncated(column, grid.unit) : column.sql} AS weft_interval`
     const inBoth = both.map((range) => `(${timeFilter(model, timeColumn, range, dialect)})`).join(' OR ')
     const select = (rows: string, list: readonly string[] = []) =>
-      `SELECT ${[interval, ...list.map((name) => quoted(name, dialect))].join(', ')} FROM ${rows} WHERE ${inBoth}`
+      `SELECT ${[interval, ...list].join(', ')} FROM ${rows} WHERE ${inBoth}`
     const differs = this.readersByColumns(replacement).map(({ columns, readers }) => {
-      const [a, b] = [old, table].map(({ object }) => select(objectSql(object, dialect), columns))
-      const sql = `SELECT DISTINCT weft_interval FROM ((${a} EXCEPT ALL ${b}) UNION ALL (${b} EXCEPT ALL ${a})) AS differences`
+      const values = columns.map((name, i) => `${idioms.groupable(layoutColumn(compiler, model, name))} AS weft_${i}`)
+      const sides = [this.rowsIn(before, old), this.rowsIn(model, table)].map((rows, i) =>
+        select(rows, [...values, `${i === 0 ? 1 : -1} AS weft_side`]),
+      )
+      const groups = ['weft_interval', ...columns.map((_, i) => `weft_${i}`)].join(', ')
+      const sql = `SELECT DISTINCT weft_interval FROM (${sides.join(' UNION ALL ')}) AS weft_both GROUP BY ${groups} HAVING SUM(weft_side) <> 0`
       return { sql, grid, readers }
     })
     return { model: model.name, table: table.id, ...this.losses(replacement, select), differs }

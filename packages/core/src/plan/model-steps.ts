@@ -1,21 +1,38 @@
-import { DIALECTS, isKnown } from '@weft/sql'
+import { DIALECTS } from '@weft/sql'
+import type { CatalogObject } from '../adapter.ts'
 import { auditChecks, reproduction } from '../audits/checks.ts'
 import { grantSyncs } from '../grants/sync-grants.ts'
-import { Batch, run } from '../kinds/batch.ts'
+import type { Properties, ViewDefinition } from '../idioms.ts'
+import { Batch, outside, run } from '../kinds/batch.ts'
 import type { Compiler } from '../kinds/compiler.ts'
-import { createEmpty, createView, type TableState, withStatements, writeBatch } from '../kinds/operations.ts'
+import { propertiesOf } from '../kinds/layout.ts'
+import {
+  createEmpty,
+  createView,
+  followsSources,
+  type TableState,
+  withStatements,
+  writeBatch,
+} from '../kinds/operations.ts'
+import { copiedPartitions, partitionStage } from '../kinds/partition-copy.ts'
 import { renamedValidity, rewindOperations } from '../kinds/scd.ts'
+import { repeatable } from '../kinds/temporary-functions.ts'
 import { widenedToTimeColumn } from '../kinds/time-filter.ts'
 import type { Stage } from '../macros/scope.ts'
 import type { Model } from '../model/model.ts'
-import { objectSql } from '../names.ts'
+import { nameOn } from '../names.ts'
 import type { LedgerChange } from '../state/ledger.ts'
 import type { TableRecord } from '../state/state.ts'
 import type { Range } from '../time/ranges.ts'
+import { SHORTEST_LENGTH } from '../time/units.ts'
 import type { AuditOrder } from './auditing.ts'
-import type { Alignment, Operation, PlanOptions, Step } from './plan.ts'
+import type { Alignment, Operation, PlanInput, Step } from './plan.ts'
+import { physicalObject, viewDefinition } from './views.ts'
 
-export type Draft = Pick<Step, 'action' | 'range' | 'operations' | 'ledger' | 'reproduce'>
+export type Draft = Pick<
+  Step,
+  'action' | 'range' | 'operations' | 'ledger' | 'reproduce' | 'makes' | 'copies' | 'scans' | 'alone'
+>
 
 /** Writes the steps for one model and its table. Which steps are needed is the planner's to say. */
 export class ModelSteps {
@@ -23,8 +40,7 @@ export class ModelSteps {
     private readonly compiler: Compiler,
     private readonly model: Model,
     private readonly table: TableRecord,
-    private readonly options: PlanOptions,
-    private readonly hasGrants: boolean,
+    private readonly input: PlanInput,
     /** Worked out only for a model that has steps, since it parses audits. */
     private readonly audits: () => AuditOrder,
   ) {}
@@ -36,7 +52,39 @@ export class ModelSteps {
 
   /** A table that is made, or replaced, starts without the privileges that its model lists. */
   private grants(): Operation[] {
-    return this.hasGrants ? grantSyncs(this.model, 'physical', this.table.object) : []
+    const syncs = this.input.settings.hasGrants ? grantSyncs(this.model, 'physical', this.object) : []
+    return outside(this.compiler, 'after', syncs)
+  }
+
+  private get object(): CatalogObject {
+    return physicalObject(this.model, this.table.object, this.compiler)
+  }
+
+  sessionProperties(): Properties | undefined {
+    const properties = propertiesOf(this.compiler, this.model, 'session', this.batch('evaluating', [0, 0]).when)
+    return Object.keys(properties).length > 0 ? properties : undefined
+  }
+
+  /** The most intervals in a batch, where the warehouse limits how many partitions a statement writes. */
+  largestBatch(range: Range): number | undefined {
+    const { byTime } = this.batch('evaluating', range).partitions
+    // A batch may start and end within a partition, and months differ in length.
+    const span =
+      byTime &&
+      (byTime.most - 1) *
+        SHORTEST_LENGTH[byTime.unit] *
+        (SHORTEST_LENGTH[this.model.unit] > SHORTEST_LENGTH.day ? 0.9 : 1)
+    return span && Math.max(1, Math.floor(span / SHORTEST_LENGTH[this.model.unit]))
+  }
+
+  /** The views that show the table with `*`, if only the warehouse knows which columns that is. */
+  private starViews(batch: Batch): ViewDefinition[] | undefined {
+    const { model, compiler, table, input } = this
+    if (!model.restHash || compiler.idioms.replacesTables) return undefined
+    return [...input.state.environments.values()].flatMap(({ members }) => {
+      const { view, table: shown } = members[model.key] ?? {}
+      return view && shown === table.id ? viewDefinition(model, view, table, compiler, batch.when, input.settings) : []
+    })
   }
 
   private batch(stage: Stage, range: Range): Batch {
@@ -47,19 +95,21 @@ export class ModelSteps {
       this.compiler,
       model,
       object,
-      { stage, times: { start, end, execution: this.options.executionTime, zone: model.zone } },
+      { stage, times: { start, end, execution: this.input.options.executionTime, zone: model.zone } },
       table.omitted,
     )
   }
 
-  view(range: Range, ledger: readonly LedgerChange[]): Draft {
+  view(range: Range, ledger: readonly LedgerChange[], isNew: boolean): Draft {
     const batch = this.batch('creating', range)
-    return { action: 'view', operations: [...withStatements(batch, createView(batch)), ...this.grants()], ledger }
+    const operations = [...withStatements(batch, createView(batch)), ...this.grants()]
+    return { action: 'view', operations, ledger, makes: isNew ? this.object : undefined }
   }
 
   create(range: Range, ledger: readonly LedgerChange[]): Draft {
     const batch = this.batch('creating', range)
-    return { action: 'create', operations: [...withStatements(batch, createEmpty(batch)), ...this.grants()], ledger }
+    const operations = [...withStatements(batch, createEmpty(batch)), ...this.grants()]
+    return { action: 'create', operations, ledger, makes: this.object }
   }
 
   /** Rows are written, then audited, in one transaction: those that fail are never seen. */
@@ -67,15 +117,26 @@ export class ModelSteps {
     const batch = this.batch(state === 'absent' && !this.model.dynamic ? 'creating' : 'evaluating', range)
     // A template that looks at the stage gets both: one to make the table, and one to fill it.
     const apart = state === 'absent' && this.model.dynamic
-    const creation = apart ? this.create(range, []).operations : []
+    // Its statements for that stage may change the table, so none of them can wait for the transaction.
+    const creation = apart ? outside(this.compiler, 'before', this.create(range, []).operations) : []
     const checks = auditChecks(batch, this.audits().early)
+    const copied =
+      state === 'filled' ? copiedPartitions(batch, (staged) => auditChecks(staged, this.audits().early)) : undefined
     const operations = [
       ...creation,
-      ...withStatements(batch, writeBatch(batch, apart ? 'empty' : state)),
-      ...checks,
+      ...withStatements(batch, copied ?? writeBatch(batch, apart ? 'empty' : state, this.starViews(batch))),
+      ...(copied ? [] : checks),
       ...(!this.model.incremental || (state === 'absent' && !apart) ? this.grants() : []),
     ]
-    const draft = { operations, ledger, reproduce: reproduction(batch, checks) }
+    const { seed, source } = this.model
+    const draft = {
+      operations,
+      ledger,
+      reproduce: reproduction(batch, checks),
+      makes: state === 'absent' ? this.object : copied && { ...partitionStage(batch.object), type: 'table' as const },
+      scans: this.compiler.idioms.billsBytes && !seed && !source.program?.rows ? [batch.rows()] : undefined,
+      alone: copied && true,
+    }
     return this.model.incremental ? { action: 'fill', range, ...draft } : { action: 'build', ...draft }
   }
 
@@ -85,14 +146,9 @@ export class ModelSteps {
   }
 
   copy(source: TableRecord, ledger: readonly LedgerChange[]): Draft {
-    const dialect = this.compiler.dialect
-    return {
-      action: 'copy',
-      operations: run(
-        `CREATE TABLE ${objectSql(this.table.object, dialect)} AS SELECT * FROM ${objectSql(source.object, dialect)}`,
-      ),
-      ledger,
-    }
+    const { compiler, object } = this
+    const operations = outside(compiler, 'before', run(compiler.idioms.copyTable(object, source.object)))
+    return { action: 'copy', operations, ledger, makes: object, copies: source.id }
   }
 
   rewind(to: number, ledger: readonly LedgerChange[]): Draft {
@@ -102,7 +158,8 @@ export class ModelSteps {
   }
 
   private alignment(batch: Batch): Alignment {
-    const { model, options, table } = this
+    const { model, table } = this
+    const { options } = this.input
     const { onDestructiveChange = 'error', onAdditiveChange = 'allow' } = model.incremental ?? {}
     return {
       align: table.object,
@@ -110,17 +167,19 @@ export class ModelSteps {
       keep: 'scd' in model.kind ? [model.kind.scd.validFrom, model.kind.scd.validTo] : [],
       destructive: options.allowDestructive?.includes(model.key) ? 'allow' : onDestructiveChange,
       additive: options.allowAdditive?.includes(model.key) ? 'allow' : onAdditiveChange,
+      views: this.starViews(batch),
     }
   }
 
   /** Where a source decides the columns or their types, a table that stayed as it was would refuse or round new rows. */
   followSources(range: Range): Operation[] {
-    const { restHash, columns, hasStatements, dynamic, kind } = this.model
-    const follows = restHash !== undefined || columns.some(({ type }) => !isKnown(type))
+    const { restHash, hasStatements, dynamic, kind } = this.model
     // Its own statements, or its kind's, may shape the table as they like.
-    if (!follows || hasStatements || dynamic || kind.name === 'CUSTOM') return []
+    if (!followsSources(this.model) || hasStatements || dynamic || kind.name === 'CUSTOM') return []
     const alignment = this.alignment(this.batch('evaluating', range))
-    return [{ ...alignment, drift: true, additive: restHash ? alignment.additive : 'ignore' }]
+    return outside(this.compiler, 'before', [
+      { ...alignment, drift: true, additive: restHash ? alignment.additive : 'ignore' },
+    ])
   }
 
   alter(range: Range, replaces: Model): Draft {
@@ -129,13 +188,13 @@ export class ModelSteps {
     const { pre } = this.compiler.rendered(model, batch.when)
     // The query may need a function or a setting that an earlier statement makes.
     const setUp = this.compiler.statements(
-      pre.filter(({ kind }) => kind === 'createFunction'),
+      pre.filter(({ kind }) => kind === 'createFunction').map(repeatable),
       DIALECTS[model.dialect],
       batch.when,
     )
-    const renames = renamedValidity(replaces, model).map(
-      ([old, now]) => `ALTER TABLE ${batch.table} RENAME COLUMN ${batch.quote(old)} TO ${batch.quote(now)}`,
-    )
-    return { action: 'alter', operations: [...run(...setUp, ...renames), this.alignment(batch)], ledger: [] }
+    const stored = (name: string) => nameOn(name, DIALECTS[model.dialect], this.compiler.dialect)
+    const renames = renamedValidity(replaces, model).map(([old, now]) => [stored(old), stored(now)] as const)
+    const operations = outside(this.compiler, 'before', [...run(...setUp), { ...this.alignment(batch), renames }])
+    return { action: 'alter', operations, ledger: [] }
   }
 }

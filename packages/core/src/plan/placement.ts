@@ -82,7 +82,7 @@ export class Placer {
   }
 
   private exists({ object, type }: TableRecord): boolean {
-    return type === 'none' || this.input.objects.get(keyOf(object)) === type
+    return type === 'none' || this.input.objects.get(keyOf(object))?.type === type
   }
 
   private blank(model: Model, identity: unknown, type: TableRecord['type']): TableRecord {

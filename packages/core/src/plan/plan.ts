@@ -1,9 +1,10 @@
 import type { DialectName } from '@weft/sql'
-import type { CatalogObject, ObjectName } from '../adapter.ts'
+import type { CatalogObject, ListedObject, ObjectName, PartitionCopy, ViewChange } from '../adapter.ts'
 import type { Thresholds } from '../audits/thresholds.ts'
 import type { RowLoad } from '../code/load-rows.ts'
 import type { NameMapping } from '../config/schema.ts'
 import type { GrantSync } from '../grants/sync-grants.ts'
+import type { Idioms, Properties, ViewDefinition } from '../idioms.ts'
 import type { TouchedExposure } from '../lineage/touched-exposures.ts'
 import type { Models, OnChange } from '../model/model.ts'
 import type { LedgerChange } from '../state/ledger.ts'
@@ -27,6 +28,8 @@ export interface PlanOptions {
   /** A development environment starts again from `createFrom`, as a new one does. */
   readonly recreate?: boolean
   readonly restate?: readonly string[]
+  /** The plan is made again while it is applied. Its marks are in the ledger, and these models have begun to be redone. */
+  readonly resumed?: readonly string[]
   /** Run these now, though nothing of theirs is due. */
   readonly refresh?: readonly string[]
   /** Take these SCD models back to how they stood at a time. */
@@ -66,6 +69,7 @@ export interface PlanSettings {
   readonly registerComments: boolean
   /** The warehouse has privileges to grant. */
   readonly hasGrants: boolean
+  readonly idioms: Idioms
 }
 
 /** A plan is a pure function of this. */
@@ -75,7 +79,9 @@ export interface PlanInput {
   readonly hooks?: Hooks
   readonly state: State
   /** What is in the warehouse, by key. */
-  readonly objects: ReadonlyMap<string, CatalogObject['type']>
+  readonly objects: ReadonlyMap<string, ListedObject>
+  /** The keys of the schemas that exist. */
+  readonly schemas: ReadonlySet<string>
   readonly options: PlanOptions
   readonly settings: PlanSettings
   /** The real clock, which expiry goes by. */
@@ -125,10 +131,26 @@ export interface Alignment {
   readonly additive: OnChange
   /** No edit asked for this: the query's columns follow those of a source that is not declared. */
   readonly drift?: boolean
+  /** Each column's old name and its new one. */
+  readonly renames?: readonly (readonly [string, string])[]
+  /** They show the table with `*`, which not every warehouse reads again when the table changes. */
+  readonly views?: readonly ViewDefinition[]
 }
 
+/** Outside a step's transaction. */
+export type Phase = 'before' | 'after'
+
 export type Operation =
-  { readonly sql: string } | Check | Alignment | GrantSync | RowLoad | { readonly loadSeed: ObjectName }
+  /** With `columnsOf`, it has markers for the columns of that table or subquery. */
+  (
+    | { readonly sql: string; readonly columnsOf?: string }
+    | Check
+    | Alignment
+    | GrantSync
+    | RowLoad
+    | PartitionCopy
+    | { readonly loadSeed: ObjectName }
+  ) & { readonly phase?: Phase }
 
 /** Work on one model that happens whole or not at all, together with its changes to the ledger. */
 export interface Step {
@@ -140,6 +162,20 @@ export interface Step {
   readonly needs: readonly number[]
   /** The catalog that it writes to. */
   readonly catalog: string
+  /** The id of the table in the ledger. */
+  readonly table: string
+  /** The table or view that it makes. */
+  readonly makes?: CatalogObject
+  /** The id of the table that it copies. */
+  readonly copies?: string
+  /** Running it again after it has committed would not give the same rows. */
+  readonly once?: boolean
+  /** Nothing of it may be seen unless the whole plan succeeds, so it commits with the promotion. */
+  readonly last?: boolean
+  /** The model's `session_properties`. */
+  readonly session?: Properties
+  /** The query that reads its sources, for a warehouse that can tell what that costs. */
+  readonly scans?: readonly string[]
   readonly operations: readonly Operation[]
   readonly ledger: readonly LedgerChange[]
   /** The query by which its audits read its rows, and one that gives them without the table. */
@@ -170,12 +206,12 @@ export interface Comparison {
 
 export interface Promotion {
   readonly comparisons: readonly Comparison[]
-  /** By the catalog that they write to. */
-  readonly statements: Readonly<Record<string, readonly string[]>>
-  /** Made after those statements, in their transaction. */
+  /** The views that are pointed at a table or dropped. `virtual` are the model's own statements, for once all are. */
+  readonly views: readonly (ViewChange & { readonly virtual?: readonly string[] })[]
+  /** Made after those, in their transaction. */
   readonly grants: readonly GrantSync[]
-  /** How many views are pointed at a table or dropped. */
-  readonly views: number
+  /** The views that it drops. */
+  readonly leaving: readonly ObjectName[]
   readonly ledger: readonly LedgerChange[]
   readonly environment: Environment
   /** The ids of the models that state lacks. */
@@ -196,15 +232,19 @@ export interface Plan {
   /** The dashboards and services that read something which it changes or restates. */
   readonly exposures?: readonly TouchedExposure[]
   readonly backfills: readonly Backfill[]
+  /** What the warehouse says that the models' queries would read, and for how many of them it cannot say yet. */
+  readonly scan?: { readonly bytes: number; readonly queries: number; readonly unknown: number }
   readonly notices: readonly string[]
-  /** Run first: schemas, and `before_all`. */
+  /** `before_all`. */
   readonly before: readonly string[]
+  /** They make the schemas that are missing. */
+  readonly schemas: readonly string[]
   /** Applied to the ledger before the steps: restatements. */
   readonly marks: readonly LedgerChange[]
   readonly steps: readonly Step[]
   readonly promotion?: Promotion
   readonly after: readonly string[]
-  /** It alters a table that prod serves, or audits served rows only at its end, so all of it is one transaction. */
+  /** It alters a table that prod serves, or audits served rows only at its end, so some steps are `last`. */
   readonly atomic?: boolean
 }
 

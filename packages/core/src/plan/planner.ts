@@ -3,7 +3,7 @@ import { WeftError } from '../errors.ts'
 import { Compiler } from '../kinds/compiler.ts'
 import { EPOCH } from '../macros/time-variables.ts'
 import type { Models } from '../model/model.ts'
-import { schemaSql } from '../names.ts'
+import { schemaKey } from '../names.ts'
 import { modelsOf, PROD } from '../state/state.ts'
 import { formatRanges } from '../time/format-time.ts'
 import { intersect, subtract } from '../time/ranges.ts'
@@ -12,9 +12,11 @@ import { describeChanges, listed } from './changes.ts'
 import { goodRanges } from './coverage.ts'
 import { withAncestors, withDescendants } from './graph.ts'
 import { hookStatements } from './hooks.ts'
+import { lastSteps } from './last-steps.ts'
 import { noticesOn } from './notices.ts'
+import { nameClashes, othersViewsInTheWay } from './obstacles.ts'
 import type { Change, Plan, PlanInput } from './plan.ts'
-import { membersOf, nameClashes, promotionOf } from './promotion.ts'
+import { membersOf, promotionOf } from './promotion.ts'
 import { restatementsOf } from './restatement.ts'
 
 /** The models that an environment has views of. A development one shows what differs from prod, and what reads that. */
@@ -35,7 +37,7 @@ function shownModels({ models, state, options }: PlanInput): Set<string> {
 /** A reader of a removed model would build from its view, and break once the plan has dropped that. */
 function orphansOf({ models, objects }: PlanInput, deployed: Models): Diagnostic[] {
   const removed = [...deployed.values()].filter(
-    (model) => !models.has(model.key) && model.kind.name !== 'EXTERNAL' && objects.get(model.key) !== 'table',
+    (model) => !models.has(model.key) && model.kind.name !== 'EXTERNAL' && objects.get(model.key)?.type !== 'table',
   )
   return removed.flatMap(({ key, name }) =>
     [...models.values()]
@@ -109,12 +111,10 @@ export function makePlan(input: PlanInput): Plan {
   const pointless = !target && options.environment !== PROD && shown.size === 0 && changes.length === 0
   const promotion = pointless ? undefined : promotionOf(input, builder, members, changes)
   const { steps, compiler } = builder
-  const made = steps.flatMap(({ ledger }) =>
-    ledger.flatMap((change) => ('put' in change && change.put.type !== 'none' ? change.put.object : [])),
-  )
-  const schemas = [
-    ...new Set(made.map((object) => `CREATE SCHEMA IF NOT EXISTS ${schemaSql(object, compiler.dialect)}`)),
-  ]
+  const obstacles = othersViewsInTheWay(input, promotion)
+  if (obstacles.length > 0) throw new WeftError(obstacles)
+  const made = [...steps.flatMap(({ makes }) => makes ?? []), ...(promotion?.views ?? []).map(({ view }) => view)]
+  const schemas = made.filter((object) => !input.schemas.has(schemaKey(object))).map(compiler.idioms.createSchema)
   const hooks = (stage: 'before_all' | 'after_all') => hookStatements(stage, input, Object.values(members), compiler)
   const altersProd =
     options.environment === PROD && steps.some(({ action }) => action === 'alter' || action === 'rewind')
@@ -140,9 +140,10 @@ export function makePlan(input: PlanInput): Plan {
       ...noticesOn(input, changes, members),
       ...advice,
     ],
-    before: [...hooks('before_all'), ...schemas],
+    before: hooks('before_all'),
+    schemas: [...new Set(schemas)],
     marks: restatements.marks,
-    steps,
+    steps: altersProd || takesBack ? lastSteps(steps, target) : steps,
     promotion,
     after: hooks('after_all'),
     atomic: altersProd || takesBack || undefined,

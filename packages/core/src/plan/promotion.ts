@@ -1,17 +1,18 @@
-import { DIALECTS, type Diagnostic } from '@weft/sql'
+import { DIALECTS } from '@weft/sql'
 import type { ObjectName } from '../adapter.ts'
 import { type GrantSync, grantSyncs } from '../grants/sync-grants.ts'
 import { Compiler } from '../kinds/compiler.ts'
 import { hasObject, isStored, type Model } from '../model/model.ts'
-import { keyOf, objectSql, quoted, schemaSql, shownName } from '../names.ts'
+import { keyOf, objectSql } from '../names.ts'
 import type { LedgerChange } from '../state/ledger.ts'
-import { type Environment, type Member, PROD, tablesOf } from '../state/state.ts'
+import { type Environment, type Member, PROD, type TableRecord, tablesOf, viewsOf } from '../state/state.ts'
 import { expiryOf } from '../time/parse-time.ts'
 import type { Builder } from './builder.ts'
 import { comparisonsOf } from './comparisons.ts'
 import { viewName } from './object-names.ts'
 import { traitsOf } from './placement.ts'
 import type { Change, PlanInput, Promotion } from './plan.ts'
+import { physicalObject, viewDefinition } from './views.ts'
 
 export function membersOf(
   { models, options, settings }: PlanInput,
@@ -36,53 +37,22 @@ function pointView(
   { models, settings, options }: PlanInput,
   builder: Builder,
   members: Record<string, Member>,
-): string[] {
-  const { dialect } = builder.compiler
-  const location = builder.locate(model.key)
-  if (!location) return []
-  const name = objectSql(view, dialect)
-  const list = location.columns?.map((column) => quoted(column, dialect)).join(', ') ?? '*'
-  const statements = [`CREATE OR REPLACE VIEW ${name} AS SELECT ${list} FROM ${objectSql(location.object, dialect)}`]
-  if (settings.registerComments) {
-    const { string } = dialect.spelling
-    if (model.description) statements.push(`COMMENT ON VIEW ${name} IS ${string(model.description)}`)
-    for (const { name: column, description } of model.columns) {
-      if (description && (location.columns?.includes(column) ?? true))
-        statements.push(`COMMENT ON COLUMN ${name}.${quoted(column, dialect)} IS ${string(description)}`)
-    }
-  }
-  if (!model.hasStatements) return statements
+): Promotion['views'][number] {
+  const now = options.executionTime
+  const when = { stage: 'promoting', times: { start: now, end: now, execution: now } } as const
+  const table = builder.tableOf(model.key) as TableRecord
+  const statements = settings.idioms.createView(viewDefinition(model, view, table, builder.compiler, when, settings))
+  if (!model.hasStatements) return { view, statements }
   const locate = (key: string) => {
     const object = members[key]?.view
     return object ? { object } : builder.locate(key)
   }
   const compiler = new Compiler({ models, ...settings, locate })
-  const now = options.executionTime
-  const when = { stage: 'promoting', times: { start: now, end: now, execution: now } } as const
-  return [...statements, ...compiler.statements(compiler.rendered(model, when).virtual, DIALECTS[model.dialect], when)]
-}
-
-/** Weft replaces only views that it made. Anything else under a model's name is someone's own. */
-export function nameClashes(
-  { state, objects, models, settings }: PlanInput,
-  members: Record<string, Member>,
-): Diagnostic[] {
-  const made = new Set(
-    [...state.environments.values()].flatMap(({ members }) =>
-      Object.values(members).flatMap(({ view }) => (view ? keyOf(view) : [])),
-    ),
-  )
-  return Object.entries(members).flatMap(([key, { view }]) => {
-    const type = view && objects.get(keyOf(view))
-    if (!view || !type || (type === 'view' && made.has(keyOf(view)))) return []
-    const message = `The warehouse has a ${type} ${shownName(view, settings.defaultCatalog)} that Weft did not make, where this model's view would go.`
-    return {
-      code: 'name-taken',
-      message,
-      file: models.get(key)?.file,
-      hint: 'Rename or drop it, or give the model another name.',
-    }
-  })
+  return {
+    view,
+    statements,
+    virtual: compiler.statements(compiler.rendered(model, when).virtual, DIALECTS[model.dialect], when),
+  }
 }
 
 function summaryOf(changes: readonly Change[]): string {
@@ -124,19 +94,15 @@ export function promotionOf(
   const { dialect } = builder.compiler
   const name = options.environment
   const before = state.environments.get(name)
-  const statements: Record<string, string[]> = {}
-  const schemas = new Set<string>()
   const grants: GrantSync[] = []
-  let views = 0
-  const add = ({ catalog }: ObjectName, sql: readonly string[]) => {
-    statements[catalog] ??= []
-    statements[catalog].push(...sql)
-    views++
-  }
-  for (const [key, { view }] of Object.entries(before?.members ?? {})) {
-    if (view && !sameView(view, members[key]?.view) && objects.get(keyOf(view)) === 'view')
-      add(view, [`DROP VIEW ${objectSql(view, dialect)}`])
-  }
+  const shown = new Set(Object.values(members).flatMap(({ view }) => (view ? keyOf(view) : [])))
+  const leaving = viewsOf(before ? [before] : []).filter(
+    (view) => !shown.has(keyOf(view)) && objects.get(keyOf(view))?.type === 'view',
+  )
+  const views: Promotion['views'][number][] = leaving.map((view) => ({
+    view,
+    statements: [`DROP VIEW IF EXISTS ${objectSql(view, dialect)}`],
+  }))
   let moved =
     !before ||
     Object.keys(before.members).length !== models.size ||
@@ -147,24 +113,18 @@ export function promotionOf(
     moved ||= !same
     const { view } = member
     if (!view || (same && objects.has(keyOf(view)) && !before?.unfinished)) continue
-    const schema = schemaSql(view, dialect)
-    add(view, [
-      ...(schemas.has(schema) ? [] : [`CREATE SCHEMA IF NOT EXISTS ${schema}`]),
-      ...pointView(model, view, input, builder, members),
-    ])
-    schemas.add(schema)
-    const table = builder.tableOf(model.key)
-    grants.push(...grantSyncs(model, 'virtual', view))
-    const physical = table && !builder.shielded.has(table.id) ? grantSyncs(model, 'physical', table.object) : []
-    for (const { grantsOn } of settings.hasGrants ? physical : []) statements[grantsOn.catalog] ??= []
-    grants.push(...physical)
+    views.push(pointView(model, view, input, builder, members))
+    grants.push(...grantSyncs(model, 'virtual', { ...view, type: 'view' }))
+    const { id, object } = builder.tableOf(model.key) as TableRecord
+    if (!builder.shielded.has(id))
+      grants.push(...grantSyncs(model, 'physical', physicalObject(model, object, builder.compiler)))
   }
   const revived = !options.scheduled && (before?.expiresAt ?? Number.POSITIVE_INFINITY) <= now
-  if (!moved && views === 0 && !revived && !before?.unfinished) return undefined
+  if (!moved && views.length === 0 && !revived && !before?.unfinished) return undefined
   const lasts = name === PROD || settings.pinnedEnvironments.includes(name)
   const environment: Environment =
     before && (options.scheduled || (!moved && !revived))
-      ? { ...before, members, unfinished: undefined }
+      ? { ...before, members, unfinished: undefined, leaving: undefined }
       : {
           name,
           revision: (before?.revision ?? 0) + 1,
@@ -182,7 +142,7 @@ export function promotionOf(
   )
   return {
     comparisons: comparisonsOf(input, builder),
-    statements,
+    leaving,
     grants: settings.hasGrants ? grants : [],
     views,
     ledger: ledgerChanges(input, builder, before, environment),

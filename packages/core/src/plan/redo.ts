@@ -58,13 +58,14 @@ export function prepareTable(work: Work, restated: readonly Range[], options: Pl
   const { borrowed } = work.table
   if (borrowed && options.environment === PROD)
     work.defer(...borrowed.map((range) => ({ expire: id, range })), { update: id, with: { borrowed: undefined } })
-  if (options.rewind?.models.includes(model.key)) rewind(work, options.rewind.to)
+  const begun = options.resumed?.includes(model.key)
+  if (!begun && options.rewind?.models.includes(model.key)) rewind(work, options.rewind.to)
   // The ledger never marks history, but whoever names such a model has asked for it.
   if (work.table.redo === 'never' && restated.length > 0)
     work.defer({ update: id, with: { stale: work.table.filled, restated: true } })
   const again = [...restated, ...(replaces ? afterForwardOnly(work, replaces, options, placer) : [])]
   work.defer(...again.map((range) => ({ restate: id, range })))
-  if (!model.incremental || !options.refresh?.includes(model.key)) return
+  if (begun || !model.incremental || !options.refresh?.includes(model.key)) return
   // An SCD table takes in what has changed by running its last interval once more.
   if (work.table.redo !== 'never' && work.table.redo !== 'afresh')
     work.defer({ expire: id, range: [options.start ?? lastInterval(work), options.end ?? FOREVER] })

@@ -96,5 +96,9 @@ export function restatementsOf(input: PlanInput, reads: Reads): Restatements {
     for (const key of new Set(tenants.map(({ model }) => model)))
       for (const range of ranges.get(key) ?? []) marks.push({ restate: id, range })
   }
-  return { ranges, marks: [...marks, ...refreshMarks(input)], notices }
+  const { resumed, scheduled } = options
+  // An automatic restatement says in the ledger that it has been made.
+  if (!resumed || (scheduled && !options.refresh)) return { ranges, marks: [...marks, ...refreshMarks(input)], notices }
+  for (const key of resumed) ranges.delete(key)
+  return { ranges, marks: [], notices }
 }

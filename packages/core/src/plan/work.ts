@@ -44,11 +44,13 @@ export class Work {
   /** `others` are the keys of models whose steps it needs, beside its own parents'. */
   add({ ledger, ...draft }: Draft, others: readonly string[] = this.steps.needs(draft.action)): void {
     const { steps, awaited } = this.board
-    const { key, name, object, hasStatements, source } = this.model
+    const { key, name, object, hasStatements, source, kind } = this.model
+    const alone = draft.alone || hasStatements || source.program?.rows
     for (const change of ledger) this.board.ledger.apply(change)
     const changes = [...this.pending.splice(0), ...ledger]
-    if (draft.action === 'fill' || draft.action === 'build')
-      this.written.push(draft.range ?? [this.span.start, this.span.end])
+    const writes = draft.action === 'fill' || draft.action === 'build'
+    if (writes) this.written.push(draft.range ?? [this.span.start, this.span.end])
+    const buildsOnItself = this.table.redo !== 'ranges' || kind.name === 'CUSTOM' || this.model.readsItself
     steps.push({
       model: name,
       key,
@@ -56,7 +58,10 @@ export class Work {
       needs: [key, ...others].flatMap((one) => awaited.get(one) ?? []),
       catalog: object.catalog,
       ledger: changes,
-      alone: hasStatements || source.program?.rows,
+      table: this.id,
+      once: (writes && (buildsOnItself || hasStatements)) || undefined,
+      session: draft.operations.length > 0 ? this.steps.sessionProperties() : undefined,
+      alone,
     })
     awaited.set(key, [steps.length - 1])
   }

@@ -26,7 +26,7 @@ import { STORAGE } from '../model/read-properties.ts'
 import { readSignals } from '../model/read-signals.ts'
 import type { Content } from '../model/versions.ts'
 import { foldsQuotedNames, readerOf, unknownDialect } from '../model/written-dialect.ts'
-import { foldedName, keyOf, objectNamed, shownName } from '../names.ts'
+import { foldedName, keyOf, objectNamed, objectOn, shownName } from '../names.ts'
 import { checkCron, inferUnit } from '../time/cron.ts'
 import { parseStart } from '../time/parse-time.ts'
 import type { Faults } from './faults.ts'
@@ -170,7 +170,7 @@ function declareExternal(
   return {
     key: keyOf(object),
     name: shownName(object, settings.defaultCatalog),
-    object,
+    object: objectOn(object, dialect, settings),
     file,
     project: settings.project,
     at: -1,

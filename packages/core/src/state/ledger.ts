@@ -21,11 +21,21 @@ export type LedgerChange =
   /** These ranges hold other values than the table that readers were computed from. */
   | { readonly differ: string; readonly range: Range; readonly readers?: readonly string[] }
 
+/**
+ * What a change means for other tables. Work that was under way on one of them hears it again once that has committed,
+ * since it may have read the rows from before.
+ */
+export type Echo =
+  | { readonly parent: string; readonly ranges: Ranges; readonly restated: boolean; readonly only?: readonly string[] }
+  | { readonly parent: string; readonly period: number }
+  | { readonly table: string; readonly range: Range; readonly restated: boolean }
+
 /** Which ranges of each table are filled, and which are stale. */
 export class Ledger {
   private readonly tables: Map<string, TableRecord>
   /** The ids of the tables that have changed. */
   readonly touched = new Set<string>()
+  readonly echoes: Echo[] = []
   private readers?: Map<string, Set<string>>
 
   /** Nothing here marks a table in `shielded`, which is how development leaves prod alone. */
@@ -61,21 +71,19 @@ export class Ledger {
 
   apply(change: LedgerChange): void {
     if ('put' in change) this.set(change.put)
-    else if ('forget' in change) {
-      this.tables.delete(change.forget)
-      this.touched.add(change.forget)
-    } else {
+    else if ('forget' in change) this.forget(change.forget)
+    else {
       const table = this.get(tableOf(change))
       if (!table) return
       if ('update' in change) this.set({ ...table, ...change.with })
-      else if ('restate' in change) this.markStale(table, change.range, true)
-      else if ('expire' in change) this.markStale(table, change.range, false)
+      else if ('restate' in change) this.send({ table: table.id, range: change.range, restated: true })
+      else if ('expire' in change) this.send({ table: table.id, range: change.range, restated: false })
       else if ('differ' in change) this.markReaders(table.id, [change.range], true, change.readers)
       else if ('fill' in change) this.fill(table, change.range, change.quietly ?? false)
       else {
         this.markReaders(table.id, table.stale, table.restated ?? false)
         this.markModelReaders(table, table.stale, table.restated ?? false)
-        if (change.period !== undefined) this.makeReadersDue(table, change.period)
+        if (change.period !== undefined) this.send({ parent: table.id, period: change.period })
         this.set({ ...table, filled: [[-FOREVER, change.covers]], stale: [], restated: undefined })
       }
     }
@@ -106,11 +114,37 @@ export class Ledger {
     })
   }
 
-  /** They are not marked stale, which would reach the history of their own readers. */
-  private makeReadersDue(table: TableRecord, period: number): void {
-    for (const reader of this.readersOf(table.id))
-      if ((reader.scheduledTo ?? -FOREVER) >= period && !this.shielded.has(reader.id))
-        this.set({ ...reader, ...dueAgain(reader) })
+  private forget(id: string): void {
+    for (const reader of this.readersOf(id)) {
+      const { [id]: _gone, ...reads } = reader.reads
+      this.set({ ...reader, reads })
+    }
+    this.tables.delete(id)
+    this.touched.add(id)
+  }
+
+  private send(echo: Echo): void {
+    this.echoes.push(echo)
+    this.hear(echo)
+  }
+
+  /** With `among`, no other table is marked. */
+  hear(echo: Echo, among?: readonly string[]): void {
+    const tables = 'table' in echo ? [this.get(echo.table) ?? []].flat() : this.readersOf(echo.parent)
+    for (const { id } of tables.filter(({ id }) => among?.includes(id) ?? true)) {
+      const table = () => this.get(id) as TableRecord
+      if ('table' in echo) this.markStale(table(), echo.range, echo.restated)
+      else if ('period' in echo) {
+        // It is not marked stale, which would reach the history of its own readers.
+        if ((table().scheduledTo ?? -FOREVER) >= echo.period && !this.shielded.has(id))
+          this.set({ ...table(), ...dueAgain(table()) })
+      } else {
+        const { parent, ranges, restated, only } = echo
+        const reach = table().reads[parent]
+        if (!reach || (only && !only.includes(id)) || (restated && table().ignoresRestatement)) continue
+        for (const range of ranges) this.markStale(table(), affected(range, reach, restated), restated)
+      }
+    }
   }
 
   /** A table that was computed from another table of the same model may be put to read this one later. */
@@ -120,13 +154,7 @@ export class Ledger {
   }
 
   private markReaders(parent: string, ranges: Ranges, restated: boolean, only?: readonly string[]): void {
-    for (const range of ranges) {
-      for (const reader of this.readersOf(parent)) {
-        const reach = reader.reads[parent]
-        if (!reach || (only && !only.includes(reader.id)) || (restated && reader.ignoresRestatement)) continue
-        this.markStale(reader, affected(range, reach, restated), restated)
-      }
-    }
+    if (ranges.length > 0) this.send({ parent, ranges, restated, only })
   }
 
   private markStale(table: TableRecord, [from, to]: Range, restated: boolean): void {

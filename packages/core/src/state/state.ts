@@ -105,6 +105,8 @@ export interface Environment {
   readonly expiresAt?: number
   /** Its views may not all be in place yet, so the next plan makes every one again. */
   readonly unfinished?: boolean
+  /** While it is unfinished: the views that it had, and that may not be dropped yet. */
+  readonly leaving?: readonly ObjectName[]
 }
 
 export interface State {
@@ -112,7 +114,19 @@ export interface State {
   readonly tables: ReadonlyMap<string, TableRecord>
   /** By id. Holds at least those of the environments that are being planned with. */
   readonly definitions: ReadonlyMap<string, Model>
+  /** The last entry of the journal that it includes. */
+  readonly position: number
+  /** The keys of the objects that work in progress is making. They are in no ledger yet, and may be dropped again. */
+  readonly pending: ReadonlySet<string>
+  /** Work was cut short, and must be settled before any more is planned. */
+  readonly unsettled: boolean
 }
+
+export const viewsOf = (environments: Iterable<Environment>): ObjectName[] =>
+  [...environments].flatMap(({ members, leaving = [] }) => [
+    ...Object.values(members).flatMap(({ view }) => view ?? []),
+    ...leaving,
+  ])
 
 export const currentTenant = (table: TableRecord): Tenant | undefined => table.tenants.at(-1)
 

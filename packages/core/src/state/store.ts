@@ -1,93 +1,119 @@
-import type { Dialect } from '@weft/sql'
-import type { Session } from '../adapter.ts'
+import type { Adapter, Listing, SchemaName, Session } from '../adapter.ts'
 import type { LibraryModule } from '../code/library.ts'
 import { MODULE_PREFIX, moduleId, modulesOf, type Packed, packed, unpacked } from '../code/packed.ts'
 import { WeftError } from '../errors.ts'
+import type { Idioms } from '../idioms.ts'
 import type { Model } from '../model/model.ts'
-import { keyOf, objectSql, schemaSql } from '../names.ts'
+import { keyOf, schemaKey } from '../names.ts'
+import { patiently } from '../patience.ts'
+import { DOCUMENT_TABLES, Documents } from './documents.ts'
+import { backupOf, migrateFrom, newerFormat, restoreTo, STATE_FORMAT } from './formats.ts'
+import type { Entry } from './journal.ts'
+import { hasLapsed, type Lease } from './leases.ts'
 import type { Environment, State, TableRecord } from './state.ts'
 
-/** Goes up with any change that an earlier release could misread. */
-export const STATE_FORMAT = 1
-
-/** Each table maps a key to a JSON document, which keeps the format the same on every warehouse. */
-const DOCUMENT_TABLES = ['environments', 'revisions', 'definitions', 'ledger'] as const
-type DocumentTable = (typeof DOCUMENT_TABLES)[number]
-
-const KEYS_PER_STATEMENT = 2000
-
-export interface StateUpdate {
-  /** Nothing removes the entry. */
+/** Nothing in a map removes the entry. */
+export interface StateWrite {
   readonly tables?: ReadonlyMap<string, TableRecord | undefined>
   readonly environments?: ReadonlyMap<string, Environment | undefined>
+  /** Earlier ones, beside those of `environments`. */
+  readonly revisions?: readonly Environment[]
   readonly definitions?: readonly Model[]
   readonly forgottenDefinitions?: readonly string[]
+  readonly entry?: Entry
+  /** The entries of the journal up to this one are no longer needed. */
+  readonly pruned?: number
+  readonly leases?: ReadonlyMap<string, Lease | undefined>
+  /** The ids of the leases that last from now, and for how many seconds. */
+  readonly renewed?: { readonly ids: readonly string[]; readonly seconds: number }
 }
 
 const revisionKey = (name: string, revision: number): string => `${name}/${String(revision).padStart(9, '0')}`
 
+const entryKey = (position: number): string => String(position).padStart(15, '0')
+
 /** Reads and writes state in a few statements, whatever the number of models. */
 export class StateStore {
-  exists: boolean
+  /** Nothing until state is read, or if there is none. */
+  format?: number
+  private readonly documents: Documents
 
-  /** `objects` holds the keys of the tables in the state's database. */
+  /** `listing` is of its schema, at least. */
   constructor(
+    readonly adapter: Adapter,
     readonly session: Session,
-    private readonly dialect: Dialect,
-    readonly place: { readonly catalog: string; readonly schema: string },
-    objects: { has(key: string): boolean },
+    readonly idioms: Idioms,
+    readonly place: SchemaName,
+    private listing: Listing,
   ) {
-    this.exists = objects.has(keyOf({ ...place, name: 'format' }))
+    this.documents = new Documents(adapter, place)
   }
 
-  private table(name: DocumentTable | 'format'): string {
-    return objectSql({ ...this.place, name }, this.dialect)
+  private has(name: string): boolean {
+    const key = keyOf({ ...this.place, name })
+    return this.listing.objects.some((object) => keyOf(object) === key)
   }
 
-  private inList(keys: readonly string[]): string[] {
-    const lists: string[] = []
-    for (let i = 0; i < keys.length; i += KEYS_PER_STATEMENT) {
-      lists.push(
-        `id IN (${keys
-          .slice(i, i + KEYS_PER_STATEMENT)
-          .map((key) => this.dialect.spelling.string(key))
-          .join(', ')})`,
-      )
-    }
-    return lists
+  private async relist(): Promise<void> {
+    this.listing = await this.adapter.list([this.place])
   }
 
-  private async documents<T>(table: DocumentTable, condition = 'TRUE'): Promise<T[]> {
-    if (!this.exists) return []
-    const { rows } = await this.session.query(
-      `SELECT document FROM ${this.table(table)} WHERE ${condition} ORDER BY id`,
-    )
-    return rows.map(([document]) => JSON.parse(String(document)))
+  private async versionIn(session: Session, table = 'format'): Promise<number> {
+    const { rows } = await session.query(`SELECT MAX(version) FROM ${this.documents.table(table)}`)
+    const format = Number(rows[0]?.[0])
+    if (format <= STATE_FORMAT && format > 0) return format
+    throw newerFormat(this.documents, format)
   }
 
   /** It must be the first thing that is read, since a later format may lay out all the rest differently. */
-  private async checkFormat(): Promise<void> {
-    if (!this.exists) return
-    const { rows } = await this.session.query(`SELECT MAX(version) FROM ${this.table('format')}`)
-    const format = Number(rows[0]?.[0])
-    if (format <= STATE_FORMAT && format > 0) return
-    throw new WeftError({
-      code: 'newer-state',
-      message: `The state in the schema ${this.place.schema} has format ${format}, and this release of Weft reads format ${STATE_FORMAT}.`,
-      hint: 'Upgrade Weft. Nothing has been changed.',
-    })
+  private async readFormat(): Promise<number | undefined> {
+    const known = this.format !== undefined || this.has('format')
+    if (!known && !this.adapter.exclusive) await this.relist()
+    if (known || this.has('format')) this.format = await this.versionIn(this.session)
+    return this.format
   }
 
   /** `wanted` names the environments whose models are needed. Those in `known` are not read again. */
   async read(wanted: readonly string[], known: Iterable<Model> = []): Promise<State> {
-    await this.checkFormat()
-    const environments = new Map((await this.documents<Environment>('environments')).map((item) => [item.name, item]))
-    const tables = new Map((await this.documents<TableRecord>('ledger')).map((item) => [item.id, item]))
-    const definitions = await this.definitions(
-      wanted.flatMap((name) => environments.get(name) ?? []),
-      known,
-    )
-    return { environments, tables, definitions }
+    const format = await this.readFormat()
+    const last = `id = (SELECT MAX(id) FROM ${this.documents.table('journal')})`
+    type Parts = { environments: Environment; ledger: TableRecord; journal?: Entry; leases?: Lease }
+    const found = await (format &&
+      this.documents.read<Parts>(this.session, {
+        environments: 'TRUE',
+        ledger: 'TRUE',
+        ...(format > 1 && { journal: last, leases: 'TRUE' }),
+      }))
+    const { environments: all = [], ledger = [], journal = [], leases = [] } = found || {}
+    const environments = new Map(all.map((item) => [item.name, item]))
+    return {
+      environments,
+      tables: new Map(ledger.map((item) => [item.id, item])),
+      definitions: await this.definitions(
+        wanted.flatMap((name) => environments.get(name) ?? []),
+        known,
+      ),
+      position: journal[0]?.position ?? 0,
+      pending: new Set(leases.flatMap((lease) => (lease?.recorded ? [] : (lease?.makes ?? [])))),
+      unsettled: leases.some((lease) => lease && (this.adapter.exclusive || hasLapsed(lease))),
+    }
+  }
+
+  /** The entries of the journal after a position, and all leases. */
+  news(session: Session, position: number): Promise<{ journal: Entry[]; leases: Lease[] }> {
+    return this.documents.read<{ journal: Entry; leases: Lease }>(session, {
+      journal: `id > '${entryKey(position)}'`,
+      leases: 'TRUE',
+    })
+  }
+
+  async environmentsMovedSince({ position }: State): Promise<boolean> {
+    if ((this.format ?? (await this.readFormat())) !== STATE_FORMAT) return false
+    return (await this.news(this.session, position)).journal.some(({ environments }) => environments.length > 0)
+  }
+
+  async ledger(session: Session): Promise<TableRecord[]> {
+    return (await this.documents.read<{ ledger: TableRecord }>(session, { ledger: 'TRUE' })).ledger
   }
 
   async definitions(environments: readonly Environment[], known: Iterable<Model> = []): Promise<Map<string, Model>> {
@@ -102,80 +128,130 @@ export class StateStore {
 
   private async definitionsWith<T>(ids: readonly string[]): Promise<T[]> {
     const found: T[][] = []
-    for (const condition of this.inList([...new Set(ids)])) found.push(await this.documents('definitions', condition))
+    for (const definitions of this.documents.among([...new Set(ids)]))
+      found.push((await this.documents.read<{ definitions: T }>(this.session, { definitions })).definitions)
     return found.flat()
   }
 
-  private forgetUnusedCode(): Promise<void> {
-    const table = this.table('definitions')
-    const users = `SELECT 1 FROM ${table} AS model WHERE POSITION(code.id IN model.document) > 0`
-    return this.session.execute([
-      `DELETE FROM ${table} AS code WHERE id LIKE '${MODULE_PREFIX}%' AND NOT EXISTS (${users})`,
-    ])
+  private unusedCodeDeletion(): string {
+    const table = this.documents.table('definitions')
+    const isCode = `id LIKE '${MODULE_PREFIX}%'`
+    const used = `SELECT code.id FROM ${table} AS code JOIN ${table} AS model ON POSITION(code.id IN model.document) > 0 WHERE code.${isCode}`
+    return `DELETE FROM ${table} WHERE ${isCode} AND id NOT IN (${used})`
   }
 
   /** Every revision of an environment, or of all of them, oldest first. */
   async revisions(name?: string): Promise<Environment[]> {
-    await this.checkFormat()
-    return this.documents('revisions', name === undefined ? undefined : this.revisionsOf(name))
+    if (!(await this.readFormat())) return []
+    const revisions = name === undefined ? 'TRUE' : this.revisionsOf(name)
+    return (await this.documents.read<{ revisions: Environment }>(this.session, { revisions })).revisions
   }
 
   private revisionsOf(name: string): string {
-    const [first, last] = [0, 999_999_999].map((revision) => this.dialect.spelling.string(revisionKey(name, revision)))
-    return `id BETWEEN ${first} AND ${last}`
+    return `SUBSTRING(id, 1, ${name.length + 1}) = ${this.documents.string(`${name}/`)}`
   }
 
-  async create(): Promise<void> {
-    if (this.exists) return
-    await this.session.transaction(() =>
-      this.session.execute([
-        `CREATE SCHEMA IF NOT EXISTS ${schemaSql(this.place, this.dialect)}`,
-        ...DOCUMENT_TABLES.map((name) => `CREATE TABLE ${this.table(name)} (id TEXT NOT NULL, document TEXT NOT NULL)`),
-        `CREATE TABLE ${this.table('format')} (version INTEGER NOT NULL)`,
-        `INSERT INTO ${this.table('format')} VALUES (${STATE_FORMAT})`,
-      ]),
-    )
-    this.exists = true
+  /** Until its transaction ends, no other can change state. */
+  async lock(session: Session): Promise<void> {
+    if (this.adapter.exclusive) return
+    await session.execute([
+      ...this.idioms.beforeLocking,
+      `UPDATE ${this.documents.table('format')} SET version = version`,
+    ])
+  }
+
+  /** Makes state, or migrates it. Every write needs this first. Gives the format that it migrated from, if it did. */
+  async prepare(): Promise<number | undefined> {
+    const { session, documents, place } = this
+    if (this.format === STATE_FORMAT) return undefined
+    const from = await patiently(async () => {
+      await this.relist()
+      const found = await this.readFormat()
+      return session.transaction(async () => {
+        if (found) {
+          await this.lock(session)
+          const format = await this.versionIn(session)
+          return format < STATE_FORMAT ? migrateFrom(format, documents, session).then(() => format) : undefined
+        }
+        const hasSchema = this.listing.schemas.some((schema) => schemaKey(schema) === schemaKey(place))
+        // The last of them says that all are there, for a warehouse that commits each by itself.
+        await session.execute([
+          ...(hasSchema ? [] : [this.idioms.createSchema(place)]),
+          ...DOCUMENT_TABLES.map((name) => documents.creation(name)),
+          `CREATE TABLE IF NOT EXISTS ${documents.table('format')} AS SELECT ${STATE_FORMAT} AS version`,
+        ])
+        return undefined
+      })
+    })
+    this.format = STATE_FORMAT
+    return from
+  }
+
+  /** Undoes the last migration, and gives the format that state has again. */
+  async rollBack(): Promise<number> {
+    const { session, documents } = this
+    await this.relist()
+    const refusal = (message: string, hint: string) => new WeftError({ code: 'no-migration', message, hint })
+    if (!this.has(backupOf('format')))
+      throw refusal(
+        'There is no migration of state to roll back.',
+        'To put an environment back to an earlier revision, run: weft revert',
+      )
+    this.format = await session.transaction(async () => {
+      await this.lock(session)
+      const { journal, leases } = await this.news(session, 0)
+      if (journal.length + leases.length > 0) {
+        const hint = `Keep this release. The backup stays in the schema ${this.place.schema}, in the tables that end in _backup.`
+        throw refusal(
+          'Plans or runs have changed state since it was migrated, and its backup knows nothing of their rows.',
+          hint,
+        )
+      }
+      const format = await this.versionIn(session, backupOf('format'))
+      await restoreTo(format, documents, session)
+      return format
+    })
+    return this.format
   }
 
   /** Drops the tables of state, and leaves their schema. */
   async drop(): Promise<void> {
-    const names = [...DOCUMENT_TABLES, 'format' as const]
-    if (this.exists)
-      await this.session.transaction(() => this.session.execute(names.map((name) => `DROP TABLE ${this.table(name)}`)))
-    this.exists = false
+    const names = ['format', ...DOCUMENT_TABLES].flatMap((name) => [name, backupOf(name)])
+    const statements = names.map((name) => `DROP TABLE IF EXISTS ${this.documents.table(name)}`)
+    if (await this.readFormat()) await this.session.transaction(() => this.session.execute(statements))
+    this.format = undefined
+    await this.relist()
   }
 
-  private async replace(
-    name: DocumentTable,
-    entries: readonly (readonly [string, object | undefined])[],
-  ): Promise<void> {
-    if (entries.length === 0) return
-    await this.session.execute(
-      this.inList(entries.map(([id]) => id)).map((condition) => `DELETE FROM ${this.table(name)} WHERE ${condition}`),
-    )
-    const rows = entries.flatMap(([id, document]) => (document ? [[id, JSON.stringify(document)]] : []))
-    if (rows.length > 0) await this.session.load({ ...this.place, name }, rows)
-  }
-
-  /** The caller holds a transaction. */
-  async write({
-    tables = new Map(),
-    environments = new Map(),
-    definitions = [],
-    forgottenDefinitions = [],
-  }: StateUpdate): Promise<void> {
-    await this.replace('ledger', [...tables])
-    await this.replace('definitions', [
-      ...definitions.map((model) => [model.id, packed(model)] as const),
-      ...modulesOf(definitions),
-      ...forgottenDefinitions.map((id) => [id, undefined] as const),
-    ])
-    if (forgottenDefinitions.length > 0) await this.forgetUnusedCode()
-    await this.replace('environments', [...environments])
-    for (const [name, environment] of environments) {
-      if (environment) await this.replace('revisions', [[revisionKey(name, environment.revision), environment]])
-      else await this.session.execute([`DELETE FROM ${this.table('revisions')} WHERE ${this.revisionsOf(name)}`])
+  /** The caller holds a transaction, and the lock. */
+  write(session: Session, write: StateWrite): Promise<void> {
+    const { documents } = this
+    const { tables = [], environments = [], revisions = [], definitions = [], forgottenDefinitions = [] } = write
+    const { entry, pruned, leases = [], renewed } = write
+    const kept = [...revisions, ...[...environments].flatMap(([, environment]) => environment ?? [])]
+    const gone = [...environments].flatMap(([name, environment]) => (environment ? [] : name))
+    const replacements = {
+      ledger: [...tables],
+      definitions: [
+        ...definitions.map((model) => [model.id, packed(model)] as const),
+        ...modulesOf(definitions),
+        ...forgottenDefinitions.map((id) => [id, undefined] as const),
+      ],
+      environments: [...environments],
+      revisions: [...new Map(kept.map((one) => [revisionKey(one.name, one.revision), one]))],
+      journal: entry ? [[entryKey(entry.position), entry] as const] : [],
+      leases: [...leases],
     }
+    return documents.replace(session, replacements, [
+      ...(forgottenDefinitions.length > 0 ? [this.unusedCodeDeletion()] : []),
+      ...gone.map((name) => `DELETE FROM ${documents.table('revisions')} WHERE ${this.revisionsOf(name)}`),
+      ...(pruned ? [`DELETE FROM ${documents.table('journal')} WHERE id <= '${entryKey(pruned)}'`] : []),
+      ...documents
+        .among(renewed?.ids ?? [])
+        .map(
+          (among) =>
+            `UPDATE ${documents.table('leases')} SET expires = CURRENT_TIMESTAMP + INTERVAL '${renewed?.seconds} seconds' WHERE ${among}`,
+        ),
+    ])
   }
 }

@@ -2,6 +2,7 @@ import { DIALECTS, type Dialect, type Statement } from '@weft/sql'
 import type { ObjectName, Session } from '../adapter.ts'
 import { WeftError } from '../errors.ts'
 import { runStep, StepFailed } from '../execute/run-step.ts'
+import { type Idioms, idiomsOf } from '../idioms.ts'
 import { Compiler, type CompilerOptions, type When } from '../kinds/compiler.ts'
 import { temporaryFunctions } from '../kinds/temporary-functions.ts'
 import type { Variables } from '../macros/variables.ts'
@@ -47,6 +48,7 @@ export class Sandbox {
 
   readonly project: Project
   readonly dialect: Dialect
+  private readonly idioms: Idioms
 
   constructor(
     private readonly host: TestHost,
@@ -55,6 +57,7 @@ export class Sandbox {
   ) {
     this.project = host.project
     this.dialect = DIALECTS[host.driver.dialect]
+    this.idioms = idiomsOf(host.driver.dialect, host.driver.idioms?.(host.gateway().connection))
   }
 
   readonly frozen = (sql: string): string =>
@@ -101,7 +104,13 @@ export class Sandbox {
     }
     for (const [key, table] of tables) models.set(key, table.model)
     const { defaultCatalog } = project.settings
-    const options = { models, target: dialect.name, defaultCatalog, locate: (key: string) => tables.get(key) }
+    const options = {
+      models,
+      target: dialect.name,
+      defaultCatalog,
+      idioms: this.idioms,
+      locate: (key: string) => tables.get(key),
+    }
     return { model, when, models, compiler: new TestCompiler(options, this.frozen) }
   }
 
@@ -139,12 +148,24 @@ export class Sandbox {
 
   /** Runs operations as a plan's step does. */
   async run({ model, models }: Subject, operations: readonly Operation[]): Promise<void> {
-    const { project, session, dialect, place } = this
+    const { project, session, dialect, idioms, place } = this
     const { directory, config, settings } = project
     const host = { ...settings, models, target: dialect.name, temporary: this.host.driver.temporary, env: config.env }
-    const step = { model: model.name, key: model.key, catalog: place.catalog, needs: [], ledger: [], operations }
+    const step = {
+      model: model.name,
+      key: model.key,
+      catalog: place.catalog,
+      table: model.key,
+      needs: [],
+      ledger: [],
+      operations,
+    }
     try {
-      await runStep({ session, dialect, directory, host }, { ...step, action: 'fill' }, model)
+      await runStep(
+        { session, dialect, idioms, directory, host, isOwn: () => true },
+        { ...step, action: 'fill' },
+        model,
+      )
     } catch (error) {
       if (!(error instanceof StepFailed)) throw error
       throw new WeftError({ code: 'failed-run', message: error.failure.message, hint: error.failure.hint })

@@ -29,6 +29,6 @@ export function lookupName({ catalog, schema, name }: ObjectName, defaultCatalog
 
 /** The columns of a table or a subquery, given as SQL. It reads no rows. */
 export async function describe(session: Session, from: string, dialect: Dialect): Promise<DescribedColumn[]> {
-  const { columns } = await session.query(`SELECT * FROM ${from} AS described LIMIT 0`)
+  const { columns } = await session.query(`SELECT * FROM ${from} AS described LIMIT 0`, 0)
   return columns.map(({ name, type }) => ({ name, typeText: type, type: typeIn(type, dialect) }))
 }

@@ -1,10 +1,13 @@
-import { DIALECTS } from '@weft/sql'
-import { type ObjectName, WarehouseError } from '../adapter.ts'
+import type { SchemaName } from '../adapter.ts'
 import type { Snapshot, Workspace } from '../api/workspace.ts'
 import { WeftError } from '../errors.ts'
-import { keyOf, schemaSql, shownName } from '../names.ts'
-import { planCleanUp } from '../plan/janitor.ts'
-import { PROD } from '../state/state.ts'
+import { dropAll, dropEmptySchemas, housekeep } from '../execute/housekeeping.ts'
+import { receiptsTable } from '../execute/receipts.ts'
+import { keyOf, shownName } from '../names.ts'
+import { dropStatement, planCleanUp } from '../plan/janitor.ts'
+import { isSchemaOf } from '../plan/object-names.ts'
+import { JANITOR } from '../state/leases.ts'
+import { viewsOf } from '../state/state.ts'
 import { clean } from './clean.ts'
 import { viewDefinitions } from './views.ts'
 
@@ -19,8 +22,6 @@ export interface Destruction {
   readonly stateSchema?: string
 }
 
-type Schema = Omit<ObjectName, 'name'>
-
 async function survey(workspace: Workspace, { state, objects, warehouse }: Snapshot) {
   const { config, settings } = workspace
   const guarded = config.protectedEnvironments.find((name) => state.environments.has(name))
@@ -29,9 +30,22 @@ async function survey(workspace: Workspace, { state, objects, warehouse }: Snaps
     throw new WeftError({ code: 'protected', message: `${guarded} is protected, so it cannot be destroyed.`, hint })
   }
   const expired = new Map([...state.environments].map(([name, one]) => [name, { ...one, expiresAt: 0 }]))
-  const dialect = DIALECTS[settings.target]
-  const all = planCleanUp({ state: { ...state, environments: expired }, objects, dialect, now: workspace.now() }).drops
-  const definitions = await viewDefinitions(warehouse.session)
+  const { drops: all, notices } = planCleanUp({
+    state: { ...state, environments: expired },
+    objects,
+    settings,
+    now: workspace.now(),
+  })
+  if (notices.length > 0)
+    throw new WeftError(
+      notices.map((message) => ({
+        code: 'view-in-the-way',
+        message,
+        hint: 'Drop that first. Nothing has been dropped.',
+      })),
+    )
+  const views = viewsOf(state.environments.values()).filter((view) => objects.has(keyOf(view)))
+  const definitions = await viewDefinitions(warehouse.session, views, settings.idioms)
   const replaced = new Set(
     [...state.environments.values()].flatMap(({ members, unfinished }) =>
       Object.values(members).flatMap(({ view, table = '' }) => {
@@ -51,18 +65,18 @@ async function survey(workspace: Workspace, { state, objects, warehouse }: Snaps
     environments: [...state.environments.keys()],
     objects: namesOf(drops),
     replaced: namesOf(all.filter(({ object }) => replaced.has(keyOf(object)))),
-    stateSchema: warehouse.store.exists ? warehouse.store.place.schema : undefined,
+    stateSchema: warehouse.store.format ? warehouse.store.place.schema : undefined,
   }
   return { destruction, drops }
 }
 
 /** The schemas whose names are Weft's own. Any other may have been there before, with grants of its own. */
-async function ownSchemas({ state, warehouse }: Snapshot): Promise<Schema[]> {
+async function ownSchemas({ state, warehouse }: Snapshot): Promise<SchemaName[]> {
   const ofTables = [...state.tables.values()]
     .map(({ object }) => object)
     .filter(({ schema }) => /^weft__/i.test(schema))
   const ofViews = (await warehouse.store.revisions()).flatMap(({ name, members }) =>
-    Object.values(members).flatMap(({ view }) => (name !== PROD && view?.schema.endsWith(`__${name}`) ? view : [])),
+    Object.values(members).flatMap(({ view }) => (view && isSchemaOf(name, view) ? view : [])),
   )
   return [...ofTables, ...ofViews]
 }
@@ -74,26 +88,38 @@ export async function planDestroy(workspace: Workspace): Promise<Destruction> {
 
 /** Drops all that `planDestroy` listed, then state and the cache. Nothing cascades. */
 export async function destroy(workspace: Workspace, approved: Destruction): Promise<void> {
-  const snapshot = await workspace.snapshot('write')
-  const { destruction, drops } = await survey(workspace, snapshot)
-  if (JSON.stringify(destruction) !== JSON.stringify(approved)) {
-    const message = 'The warehouse has changed since its objects were listed. Nothing has been dropped.'
-    throw new WeftError({ code: 'stale-plan', message, hint: 'Run weft destroy again.' })
-  }
-  const { warehouse } = snapshot
-  const { session, store } = warehouse
-  const dialect = DIALECTS[workspace.settings.target]
-  const schemas = new Set((await ownSchemas(snapshot)).map((schema) => schemaSql(schema, dialect)))
-  warehouse.writes++
+  const { settings } = workspace
+  const { session, store } = await workspace.connect('write')
+  await housekeep(workspace, async (snapshot) => {
+    const { destruction, drops } = await survey(workspace, snapshot)
+    if (JSON.stringify(destruction) !== JSON.stringify(approved)) {
+      const message = 'The warehouse has changed since its objects were listed. Nothing has been dropped.'
+      throw new WeftError({ code: 'stale-plan', message, hint: 'Run weft destroy again.' })
+    }
+    const { warehouse, state } = snapshot
+    const catalogs = new Set([
+      settings.defaultCatalog,
+      ...Array.from(state.tables.values(), ({ object }) => object.catalog),
+    ])
+    const places = [...catalogs].map((catalog) => receiptsTable(warehouse, catalog))
+    const { objects } = await warehouse.catalog(() => places)
+    const receipts = places.flatMap((table) => objects.get(keyOf(table)) ?? [])
+    const schemas = new Set(
+      [...(await ownSchemas(snapshot)), ...receipts].flatMap((schema) => settings.idioms.dropSchema(schema) ?? []),
+    )
+    const work = async () => {
+      await dropAll(
+        session,
+        [...drops, ...receipts.map((object) => ({ object, sql: dropStatement(object, settings) }))],
+        settings,
+      )
+      await dropEmptySchemas(session, schemas)
+      return {}
+    }
+    return { result: undefined, covers: [JANITOR], conflicts: () => true, work }
+  })
   // State goes last, so that the same command can finish what an interrupted one began.
-  for (const catalog of new Set(drops.map(({ object }) => object.catalog))) {
-    const statements = drops.filter(({ object }) => object.catalog === catalog).map(({ sql }) => sql)
-    await session.transaction(() => session.execute(statements))
-  }
-  // The warehouse refuses to drop a schema in which someone keeps anything of their own.
-  const unlessUsed = (error: unknown) => (error instanceof WarehouseError ? undefined : Promise.reject(error))
-  for (const schema of schemas) await session.execute([`DROP SCHEMA IF EXISTS ${schema}`]).catch(unlessUsed)
   await store.drop()
-  await store.session.execute([`DROP SCHEMA IF EXISTS ${schemaSql(store.place, dialect)}`]).catch(unlessUsed)
+  await dropEmptySchemas(store.session, [store.idioms.dropSchema(store.place) ?? []].flat())
   clean(workspace)
 }

@@ -2,8 +2,8 @@ import { WeftError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { digestOf } from '../hash.ts'
 import type { Model } from '../model/model.ts'
+import { STATE_FORMAT } from '../state/formats.ts'
 import type { Environment, TableRecord } from '../state/state.ts'
-import { STATE_FORMAT } from '../state/store.ts'
 import { writeWhole } from './write-file.ts'
 
 /** State, or the part of it that some environments need. */

@@ -1,12 +1,14 @@
 import { existingEnvironment, type Snapshot, type Workspace } from '../api/workspace.ts'
 import { WeftError } from '../errors.ts'
+import { housekeep } from '../execute/housekeeping.ts'
 import { keepsHistory } from '../model/model.ts'
 import { keyOf, shownName } from '../names.ts'
 import type { Project } from '../project/load-project.ts'
-import { type Environment, tablesOf } from '../state/state.ts'
-import { STATE_FORMAT } from '../state/store.ts'
+import { STATE_FORMAT } from '../state/formats.ts'
+import { environmentLease, JANITOR } from '../state/leases.ts'
+import { type Environment, tablesOf, viewsOf } from '../state/state.ts'
 import type { StateExport } from './state-file.ts'
-import { viewDefinitions, viewsOf } from './views.ts'
+import { viewDefinitions } from './views.ts'
 
 /** What an import does. */
 export interface StateImport {
@@ -24,22 +26,32 @@ export interface StateImport {
   readonly appending: readonly string[]
 }
 
-/** The format of the state, or nothing if there is none yet. Throws if this release cannot read it. */
-export async function stateFormat(workspace: Workspace): Promise<number | undefined> {
-  return (await workspace.snapshot('read')).warehouse.store.exists ? STATE_FORMAT : undefined
+/** Brings state to this release's format, and keeps a backup of it as it was. `from` is absent if there is no state. */
+export async function migrate(workspace: Workspace): Promise<{ from?: number; to: number }> {
+  const { format: from } = (await workspace.snapshot('read')).warehouse.store
+  if (from !== undefined && from < STATE_FORMAT) await (await workspace.connect('write')).store.prepare()
+  return { from, to: STATE_FORMAT }
+}
+
+/** Puts back the backup of the last migration, and gives its format. It is refused once state has changed since. */
+export async function rollBack(workspace: Workspace): Promise<number> {
+  const { warehouse } = await workspace.snapshot('write')
+  warehouse.writes++
+  return warehouse.store.rollBack()
 }
 
 /** All of state, or these environments with their history and their tables. */
 export async function exportState(workspace: Workspace, environments?: readonly string[]): Promise<StateExport> {
   const { store } = await workspace.connect('read')
-  // One transaction, so that a run in the meantime cannot leave the parts at odds.
-  return store.session.transaction(async () => {
+  for (;;) {
     const state = await store.read([])
     const names = new Set(environments?.map((name) => workspace.environmentName(name)) ?? state.environments.keys())
     const chosen = [...names].map((name) => existingEnvironment(name, state))
     const revisions = (await store.revisions()).filter(({ name }) => names.has(name))
     const tables = new Set([...revisions, ...chosen].flatMap((revision) => [...tablesOf(revision)]))
     const definitions = [...(await store.definitions([...revisions, ...chosen])).values()]
+    // A plan in the meantime would leave the parts at odds.
+    if (await store.environmentsMovedSince(state)) continue
     return {
       exportedAt: workspace.now(),
       catalog: workspace.settings.defaultCatalog,
@@ -49,7 +61,7 @@ export async function exportState(workspace: Workspace, environments?: readonly 
       definitions: definitions.sort((a, b) => (a.id < b.id ? -1 : 1)),
       ledger: [...state.tables.values()].filter(({ id }) => !environments || tables.has(id)),
     }
-  })
+  }
 }
 
 /** The project's models as its files have them, for other programs to read. */
@@ -58,6 +70,11 @@ export function exportLocal(workspace: Workspace, { models }: Project): StateExp
   const { defaultCatalog: catalog } = workspace.settings
   return { exportedAt: workspace.now(), catalog, importable: false, definitions: [...models.values()], ...none }
 }
+
+const schemasIn = ({ environments, ledger }: StateExport) => [
+  ...viewsOf(environments),
+  ...ledger.map(({ object }) => object),
+]
 
 const contentOf = ({ members, hooks }: Environment): string => JSON.stringify([members, hooks])
 
@@ -78,7 +95,11 @@ async function survey(
   // What the ledger says of a table now is newer than any export.
   const tables = file.ledger.filter(({ id }) => !state.tables.has(id))
   const ledger = new Map([...tables.map((table) => [table.id, table] as const), ...state.tables])
-  const definitions = await viewDefinitions(warehouse.session)
+  const definitions = await viewDefinitions(
+    warehouse.session,
+    viewsOf(file.environments).filter((view) => objects.has(keyOf(view))),
+    workspace.settings.idioms,
+  )
   const isInPlace = ({ members }: Environment) =>
     Object.values(members).every(
       ({ view, table = '' }) =>
@@ -141,7 +162,7 @@ export async function planImport(
   file: StateExport,
   { replace = false } = {},
 ): Promise<StateImport> {
-  return (await survey(workspace, await workspace.snapshot('read'), file, replace)).outcome
+  return (await survey(workspace, await workspace.snapshot('read', [], [], schemasIn(file)), file, replace)).outcome
 }
 
 /**
@@ -153,25 +174,21 @@ export async function importState(
   file: StateExport,
   { replace = false } = {},
 ): Promise<StateImport> {
-  const snapshot = await workspace.snapshot('write')
-  const { outcome, incoming, tables } = await survey(workspace, snapshot, file, replace)
-  const { store } = snapshot.warehouse
-  const history = file.revisions.filter(({ name }) => outcome.added.includes(name))
-  const used = new Set(
-    [...history, ...incoming].flatMap(({ members }) => Object.values(members).map(({ definition }) => definition)),
-  )
-  snapshot.warehouse.writes++
-  await store.create()
-  await store.session.transaction(async () => {
-    for (const revision of history) await store.write({ environments: new Map([[revision.name, revision]]) })
-    await store.write({
-      tables: new Map(tables.map((table) => [table.id, table])),
+  const choreFor = async (snapshot: Snapshot) => {
+    const { outcome, incoming, tables } = await survey(workspace, snapshot, file, replace)
+    const revisions = file.revisions.filter(({ name }) => outcome.added.includes(name))
+    const used = new Set(
+      [...revisions, ...incoming].flatMap(({ members }) => Object.values(members).map(({ definition }) => definition)),
+    )
+    const work = async () => ({
+      changes: tables.map((put) => ({ put })),
       definitions: file.definitions.filter(({ id }) => used.has(id)),
-      environments: new Map([
-        ...incoming.map((one) => [one.name, one] as const),
-        ...outcome.removed.map((name) => [name, undefined] as const),
-      ]),
+      revisions,
+      environments: incoming,
+      forgottenEnvironments: outcome.removed,
     })
-  })
-  return outcome
+    const covers = [JANITOR, ...[...incoming.map(({ name }) => name), ...outcome.removed].map(environmentLease)]
+    return { result: outcome, covers, work }
+  }
+  return housekeep(workspace, choreFor, schemasIn(file))
 }

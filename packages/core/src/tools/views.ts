@@ -1,15 +1,15 @@
 import type { ObjectName, Session } from '../adapter.ts'
-import { keyOf } from '../names.ts'
-import type { Environment } from '../state/state.ts'
+import type { Idioms } from '../idioms.ts'
+import { distinctSchemas, keyOf } from '../names.ts'
 
-export const viewsOf = (environments: Iterable<Environment>): ObjectName[] =>
-  [...environments].flatMap(({ members }) => Object.values(members).flatMap(({ view }) => view ?? []))
-
-/** The SQL of each view in the warehouse, in lower case, by key. It tells which table a view shows now. */
-export async function viewDefinitions(session: Session): Promise<Map<string, string>> {
-  const { rows } = await session.query(
-    'SELECT table_catalog, table_schema, table_name, view_definition FROM information_schema.views',
-  )
+/** The SQL of these views at least, in lower case, by key. It tells which table a view shows now. */
+export async function viewDefinitions(
+  session: Session,
+  views: readonly ObjectName[],
+  idioms: Idioms,
+): Promise<Map<string, string>> {
+  const schemas = distinctSchemas(views)
+  const { rows = [] } = schemas.length > 0 ? await session.query(idioms.viewDefinitions(schemas)) : {}
   return new Map(
     rows.map(([catalog, schema, name, sql]) => [
       keyOf({ catalog: String(catalog), schema: String(schema), name: String(name) }),

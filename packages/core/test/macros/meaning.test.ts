@@ -21,7 +21,7 @@ describe('where SQLMesh fails or pastes text, a macro is one value', () => {
 })
 
 test.each([
-  ["SELECT 'Hi there', 1.5", 'hi there,1.5'],
+  ["SELECT 'Hi there', 1.5", 'Hi there,1.5'],
   ['SELECT a + 1, a::TEXT, 7, 7, t.k FROM m.t AS t', '_col_0,a,7,_col_3,k'],
   ["SELECT @STAR(m.t, exclude := [k], prefix := 'p_') FROM m.t", 'p_a,p_b'],
   ["SELECT @PIVOT(k, ['x', 'y'], suffix := '_n') FROM m.t", 'x_n,y_n'],

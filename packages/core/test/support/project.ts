@@ -60,7 +60,7 @@ export class TestProject {
   async sql(text) {
     const warehouse = await this.workspace.connect('write')
     warehouse.writes++
-    await warehouse.objects()
+    warehouse.forgetListing()
     const { rows } = await warehouse.session.query(text)
     return rows.map((row) => row.map((value) => (typeof value === 'object' ? JSON.stringify(value) : value)).join())
   }

@@ -68,7 +68,7 @@ test.each([
   const project = shop(`gateways: {cloud: {connection: ${connection}, test_connection: ${connection} } }`, type)
   project.write('tests/test_a.yaml', passing('a').replace('m.c', 'shop.m.c'))
   expect(await outcomes(project)).toEqual({ a: 'passed' })
-  await expect(project.plan(1)).rejects.toThrow(`no adapter for a connection of type ${type}`)
+  await expect(project.plan(1)).rejects.toThrow(`npm install @weft/adapter-${type}`)
 })
 
 test("a test's gateway gives its connection, and the variables of the file's Jinja", async () => {

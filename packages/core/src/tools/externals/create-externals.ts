@@ -11,9 +11,9 @@ import { keyOf, shownName } from '../../names.ts'
 import { rootExternalFile } from '../../project/externals.ts'
 import type { Folder } from '../../project/folder.ts'
 import type { LoadSettings } from '../../project/settings.ts'
+import { viewsOf } from '../../state/state.ts'
 import { declarationsOf } from '../declarations.ts'
 import { describe, lookupName } from '../describe.ts'
-import { viewsOf } from '../views.ts'
 import { writeWhole } from '../write-file.ts'
 import { differs, refreshedColumns } from './columns.ts'
 import { type ExternalChange, type Found, refresh } from './refresh.ts'
@@ -68,7 +68,7 @@ async function draft(
 ) {
   const own = all.filter((model) => (model.root ?? '') === root && model.project === settings.project)
   const built = new Set(all.filter(({ kind }) => kind.name !== 'EXTERNAL').map(({ key }) => key))
-  const { found, warnings } = await findInWarehouse(snapshot, sourcesOf(own, built, settings.defaultCatalog), settings)
+  const { found, warnings } = await findInWarehouse(snapshot, sourcesOf(own, built, settings), settings)
   const name = rootExternalFile(directory) ?? 'external_models.yaml'
   const [path, file] = [join(directory, name), root + name]
   let unchanged = found.size

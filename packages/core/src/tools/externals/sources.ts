@@ -5,8 +5,9 @@ import { renderForLoading } from '../../model/analyse.ts'
 import type { Declaration } from '../../model/model.ts'
 import type { Occasion } from '../../model/render.ts'
 import { statementsAround } from '../../model/statements-around.ts'
-import { identifierFor, keyOf, objectNamed } from '../../names.ts'
+import { identifierFor, keyOf, objectNamed, objectOn } from '../../names.ts'
 import { Faults } from '../../project/faults.ts'
+import type { LoadSettings } from '../../project/settings.ts'
 
 /** A table that models read and that Weft does not build. */
 export interface SourceTable {
@@ -43,14 +44,15 @@ function namesIn(model: Declaration): Name[] {
 export function sourcesOf(
   declarations: readonly Declaration[],
   built: ReadonlySet<string>,
-  defaultCatalog: string,
+  settings: Pick<LoadSettings, 'target' | 'defaultCatalog'>,
 ): Map<string, SourceTable> {
   const sources = new Map<string, SourceTable>()
   const faults = new Faults()
   for (const model of declarations.filter(({ key }) => built.has(key))) {
     const { file, source } = model
+    const dialect = DIALECTS[model.dialect]
     for (const name of faults.attempt({ path: file, text: source.text }, () => namesIn(model)) ?? []) {
-      const object = objectNamed(name, DIALECTS[model.dialect], defaultCatalog)
+      const object = objectOn(objectNamed(name, dialect, settings.defaultCatalog), dialect, settings)
       const key = keyOf(object)
       if (built.has(key)) continue
       const position = lineAndColumn(source.text, name[0]?.at ?? model.at)
@@ -62,4 +64,13 @@ export function sourcesOf(
   for (const { key, object, file } of declarations)
     if (!built.has(key)) sources.set(key, { object, file, readers: [], ...sources.get(key), isDeclared: true })
   return sources
+}
+
+/** Every table that some models read or declare, and do not build, in the order of their names. */
+export function projectSources(
+  declarations: readonly Declaration[],
+  settings: Parameters<typeof sourcesOf>[2],
+): SourceTable[] {
+  const built = new Set(declarations.filter(({ kind }) => kind.name !== 'EXTERNAL').map(({ key }) => key))
+  return [...sourcesOf(declarations, built, settings)].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, source]) => source)
 }

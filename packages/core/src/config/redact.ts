@@ -1,8 +1,8 @@
-import type { ConnectionSettings } from '@weft/core'
+import type { ConnectionSettings } from '../adapter.ts'
 
 export type Redact = (message: string) => string
 
-const SECRET_KEY = /secret|password|passphrase|token|key|credential|connection_string|headers/i
+const SECRET_KEY = /secret|password|passphrase|token(?!_uri)|key(?!file|_path)|credential|connection_string|headers/i
 /** A password in a connection string or an address. */
 const INLINE_SECRET = /(?:password|passwd|pwd|token)\s*=\s*('[^']*'|[^\s&;]+)|:\/\/[^\s:/@]*:([^\s@]+)@/gi
 
@@ -17,18 +17,13 @@ function* secretsIn(value: unknown, isSecret: boolean): Generator<string> {
   else for (const [, password, inAddress] of String(value).matchAll(INLINE_SECRET)) yield password ?? inAddress ?? ''
 }
 
-/** Hides the connection's secrets in a message from DuckDB. */
+/** Hides the connection's secrets in a message from a warehouse or its client. */
 export function redactor(settings: ConnectionSettings): Redact {
   const secrets = [...secretsIn(settings, false)]
     .flatMap((secret) => [secret, secret.replaceAll("'", "''"), secret.replace(/^'|'$/g, '')])
     .filter(Boolean)
     .sort((a, b) => b.length - a.length)
   return (message) => secrets.reduce((text, secret) => text.replaceAll(secret, '***'), message)
-}
-
-/** DuckDB ends a message with an excerpt of the statement, which may show a part of a secret. */
-export function withoutExcerpt(message: string): string {
-  return message.replace(/\s*\nLINE \d+:.*$/s, '')
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error))
