@@ -4,7 +4,7 @@ export default defineConfig({
   // Workspace packages resolve to their sources, so tests need no build of them.
   ssr: { resolve: { conditions: ['source'] } },
   test: {
-    include: ['{packages,apps}/*/test/**/*.test.ts', 'scripts/test/*.test.ts'],
+    include: ['{packages,apps}/*/test/**/*.test.ts', 'scripts/test/*.test.ts', 'test/**/*.test.ts'],
     globalSetup: ['scripts/test-setup.js'],
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -19,7 +19,7 @@ export function findPostgres() {
 }
 
 /** Starts a throwaway server on a free loopback port. It ends with `stop()`, or with this process. */
-export async function startPostgres(programs) {
+export async function startPostgres(programs, more = []) {
   const folder = mkdtempSync(join(tmpdir(), 'weft-postgres-'))
   const remove = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
   process.once('exit', remove)
@@ -41,17 +41,27 @@ export async function startPostgres(programs) {
     'unix_socket_directories=',
     'fsync=off',
     'timezone=UTC',
+    ...more,
   ]
-  const server = spawn(join(programs, 'postgres'), ['-D', 'data', ...settings.map((each) => `--${each}`)], options)
-  const ended = once(server, 'close')
-  const quit = () => server.kill('SIGQUIT')
+  let server
+  let ended
+  const start = () => {
+    server = spawn(join(programs, 'postgres'), ['-D', 'data', ...settings.map((each) => `--${each}`)], options)
+    ended = once(server, 'close')
+    return ready(server)
+  }
+  // It writes nothing more, so the next start recovers as after a crash.
+  const quit = () => server.kill('SIGQUIT') && ended
   process.prependOnceListener('exit', quit)
-  await ready(server)
+  await start()
   return {
     url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`,
+    async restart() {
+      await quit()
+      await start()
+    },
     async stop() {
-      quit()
-      await ended
+      await quit()
       remove()
     },
   }

@@ -47,8 +47,8 @@ export class TestProject {
     writeFileSync(join(this.directory, path), text)
   }
 
-  remove(path) {
-    rmSync(join(this.directory, path))
+  remove(path, options?) {
+    rmSync(join(this.directory, path), options)
   }
 
   /** Writes the model `m.<name>`. */
