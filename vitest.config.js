@@ -6,6 +6,8 @@ export default defineConfig({
   test: {
     include: ['{packages,apps}/*/test/**/*.test.ts', 'scripts/test/*.test.ts', 'test/**/*.test.ts'],
     globalSetup: ['scripts/test-setup.js'],
+    // Tests spend much of their time waiting for a database or a command.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

@@ -1,11 +1,12 @@
 // Installs the committed tree outside the checkout, in each way that users do, and runs both commands from there.
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { DuckDBInstance } from '@duckdb/node-api'
+import { findPostgres, startPostgres } from './postgres.js'
 import { root, withoutNpmInvocation } from './workspace.js'
 
 const scratch = mkdtempSync(join(tmpdir(), 'weft-install-'))
@@ -91,6 +92,52 @@ function checkLibrary(prefix) {
   assert.match(run(folder, process.execPath, ['example.mjs']), /promoted\n.*SELECT/s)
 }
 
+/** An adapter is found in the project, and beside the command. Without one, the error says how to get it. */
+async function checkAdapters(prefix) {
+  const [weft, project] = [join(prefix, 'bin/weft'), join(prefix, 'project')]
+  const packed = (type) =>
+    join(
+      scratch,
+      run(join(root, 'packages', `adapter-${type}`), 'npm', [
+        'pack',
+        '--silent',
+        '--ignore-scripts',
+        '--pack-destination',
+        scratch,
+      ]).trim(),
+    )
+  const on = (connection, ...args) => {
+    writeFileSync(
+      join(project, 'config.yaml'),
+      JSON.stringify({ gateways: { connection }, model_defaults: { dialect: 'duckdb', start: '2024-01-01' } }),
+    )
+    const { stdout, stderr } = spawnSync(weft, args, { cwd: project, env, encoding: 'utf8' })
+    return stdout + stderr
+  }
+  const server = await startPostgres(findPostgres())
+  try {
+    const { hostname: host, port, username: user, password } = new URL(server.url)
+    const postgres = { type: 'postgres', host, port, user, password, database: 'postgres' }
+    assert.match(on(postgres, 'plan'), /npm install @weft\/adapter-postgres/)
+    run(project, 'npm', ['install', '--prefix', project, packed('postgres')])
+    assert.match(on(postgres, 'plan', '--auto-apply'), /updated prod/)
+    assert.match(on(postgres, 'fetchdf', 'SELECT one + 41 FROM example.one'), /42/)
+  } finally {
+    await server.stop()
+  }
+  run(scratch, 'npm', ['install', '--global', '--prefix', prefix, packed('bigquery'), packed('snowflake')])
+  // Each gets as far as its own client, which is given no way to log in.
+  assert.match(
+    on({ type: 'bigquery', project: 'p', method: 'service-account', keyfile: 'absent.json' }, 'info'),
+    /keyfile cannot be read/,
+  )
+  assert.match(
+    on({ type: 'snowflake', account: 'a', database: 'd', user: 'u', host: '127.0.0.1' }, 'info'),
+    /cannot log in to Snowflake: .*password/,
+  )
+  console.log('Installed from their tarballs: the three adapters are found.')
+}
+
 try {
   for (const [way, packageFrom] of Object.entries(ways)) {
     const prefix = mkdtempSync(join(scratch, 'prefix-'))
@@ -101,6 +148,7 @@ try {
     await checkTranspile(join(prefix, 'bin/transpile'))
     checkLibrary(prefix)
     console.log(`Installed from ${way}: both commands and the library work.`)
+    if (packageFrom === pack) await checkAdapters(prefix)
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true })

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import * as weft from '../../packages/core/src/index.ts'
 import { BUILT_IN_AUDITS } from '../../packages/core/src/audits/built-in.ts'
+import * as weft from '../../packages/core/src/index.ts'
 import { BY_DAY, IN_BATCH, may, siteOn, WAREHOUSES } from './sites.ts'
 
 /** Each audit's arguments, and how many rows its query gives for the four of raw.t. */
@@ -43,14 +43,27 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     const audited = 'audits (accepted_range(column := v, min_v := 0))'
     p.model('ranged', `${BY_DAY}, ${audited}`, `SELECT id, d, v FROM raw.events ${IN_BATCH}`)
     p.model('whole', `kind FULL, ${audited}`, 'SELECT id, v FROM raw.events WHERE d < @execution_ds')
-    p.model('keyed', `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k), ${audited}`, `SELECT 1 AS k, MIN(v) AS v FROM raw.events ${IN_BATCH}`)
+    p.model(
+      'keyed',
+      `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k), ${audited}`,
+      `SELECT 1 AS k, MIN(v) AS v FROM raw.events ${IN_BATCH}`,
+    )
     p.model('log', `kind INCREMENTAL_UNMANAGED, ${audited}`, `SELECT v FROM raw.events ${IN_BATCH}`)
     p.model('child', 'kind FULL', 'SELECT COUNT(*) AS n FROM m.ranged')
-    p.model('warned', 'kind FULL, audits (accepted_range_non_blocking(column := v, min_v := 0))', 'SELECT v FROM raw.events')
+    p.model(
+      'warned',
+      'kind FULL, audits (accepted_range_non_blocking(column := v, min_v := 0))',
+      'SELECT v FROM raw.events',
+    )
     await p.deploy(3)
     await p.sql('UPDATE raw.events SET v = -1 WHERE id = 2')
     const run = () => weft.planRun(p.workspace, { executionTime: may(4) }).then((proposal) => p.attempt(proposal))
-    const served = async () => (await Promise.all(['ranged', 'whole', 'keyed', 'log'].map((name) => p.sql(`SELECT COUNT(*), MIN(v) FROM m.${name}`)))).flat()
+    const served = async () =>
+      (
+        await Promise.all(
+          ['ranged', 'whole', 'keyed', 'log'].map((name) => p.sql(`SELECT COUNT(*), MIN(v) FROM m.${name}`)),
+        )
+      ).flat()
     const { failures, skipped, warnings, built } = await run()
     expect(failures.map(({ step }) => step.model).sort()).toEqual(['m.keyed', 'm.log', 'm.ranged', 'm.whole'])
     expect([skipped, warnings.length, built]).toEqual([['m.child'], 1, ['warned']])
@@ -83,9 +96,15 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     const p = await siteOn(warehouse)
     await p.sql(`CREATE SCHEMA raw; CREATE TABLE raw.t (n INT, x DOUBLE, s TEXT, k TEXT);
       INSERT INTO raw.t VALUES (1, 1.0, 'ab', 'p'), (2, 2.0, 'ab', 'p'), (4, 9.0, 'Xyz', 'q'), (NULL, 4.0, NULL, 'q')`)
-    p.model('t', `kind FULL, audits (${Object.entries(USES).map(([name, [args]]) => `${name}(${args}, blocking := false)`)})`, 'SELECT n, x, s, k FROM raw.t')
+    p.model(
+      't',
+      `kind FULL, audits (${Object.entries(USES).map(([name, [args]]) => `${name}(${args}, blocking := false)`)})`,
+      'SELECT n, x, s, k FROM raw.t',
+    )
     const { warnings } = await p.deploy(3)
-    const found = Object.fromEntries(Object.keys(BUILT_IN_AUDITS).map((name) => [name, warnings.find(({ audit }) => audit === name)?.count ?? 0]))
+    const found = Object.fromEntries(
+      Object.keys(BUILT_IN_AUDITS).map((name) => [name, warnings.find(({ audit }) => audit === name)?.count ?? 0]),
+    )
     expect(found).toEqual(Object.fromEntries(Object.entries(USES).map(([name, [, count]]) => [name, count])))
   })
 })

@@ -13,25 +13,45 @@ const SITES = [
   ['duckdb', 'duckdb'],
   ['bigquery', 'duckdb'],
   ['snowflake', undefined],
-  ...(hasPostgres ? [['postgres', undefined], ['postgres', 'postgres'], ['bigquery', 'postgres'], ['snowflake', 'postgres']] : []),
+  ...(hasPostgres
+    ? [
+        ['postgres', undefined],
+        ['postgres', 'postgres'],
+        ['bigquery', 'postgres'],
+        ['snowflake', 'postgres'],
+      ]
+    : []),
 ]
 const ADDING = 'when_matched (WHEN MATCHED THEN UPDATE SET v = target.v + source.v)'
 const date = (days) => new Date(Date.UTC(2023, 4, days)).toISOString().slice(0, 10)
 
 function writeModels(p, version) {
   p.model('log', 'kind INCREMENTAL_UNMANAGED (batch_size 1)', `SELECT id, d, v FROM raw.events ${IN_BATCH}`)
-  p.model('sum', `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 1, ${ADDING})`, `SELECT 1 AS k, SUM(v) AS v FROM m.log ${IN_BATCH}`)
+  p.model(
+    'sum',
+    `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 1, ${ADDING})`,
+    `SELECT 1 AS k, SUM(v) AS v FROM m.log ${IN_BATCH}`,
+  )
   p.model('history', 'kind SCD_TYPE_2_BY_COLUMN (unique_key k, columns [n])', 'SELECT 1 AS k, COUNT(*) AS n FROM m.log')
-  p.model('daily', `${BY_DAY}, audits (not_null(columns := (d)))`, `SELECT d, v * ${version} AS version FROM m.log ${IN_BATCH}`)
+  p.model(
+    'daily',
+    `${BY_DAY}, audits (not_null(columns := (d)))`,
+    `SELECT d, v * ${version} AS version FROM m.log ${IN_BATCH}`,
+  )
   p.model('whole', 'kind FULL', 'SELECT MAX(version) AS version, COUNT(*) AS n FROM m.daily')
   p.model('shown', 'kind VIEW', `SELECT ${version} AS version`)
   // Each version adds a column in place, and drops the one before.
-  p.model('forward', 'kind INCREMENTAL_BY_TIME_RANGE (time_column d, forward_only true, on_destructive_change allow)', `SELECT d, v AS v${version} FROM raw.events ${IN_BATCH}`)
+  p.model(
+    'forward',
+    'kind INCREMENTAL_BY_TIME_RANGE (time_column d, forward_only true, on_destructive_change allow)',
+    `SELECT d, v AS v${version} FROM raw.events ${IN_BATCH}`,
+  )
   p.remove(`models/only${version - 1}.sql`, { force: true })
   p.model(`only${version}`, 'kind FULL', 'SELECT 1 AS n')
 }
 
-const VERSIONS = 'SELECT (SELECT MAX(version) FROM m.daily), (SELECT version FROM m.whole), (SELECT version FROM m.shown)'
+const VERSIONS =
+  'SELECT (SELECT MAX(version) FROM m.daily), (SELECT version FROM m.whole), (SELECT version FROM m.shown)'
 
 /** Reads the three views, until it is stopped. Gives each combination of their versions that it saw. */
 async function watch(connection) {
@@ -57,10 +77,13 @@ test.each(SITES)(
     await p.events(28)
     let [version, days, runs, kills] = [1, 2, 0, 0]
     writeModels(p, version)
-    const command = (isPlan) => (isPlan ? `plan --auto-apply --skip-tests --execution-time ${date(days + 1)}` : `run --end ${date(days)}`)
+    const command = (isPlan) =>
+      isPlan ? `plan --auto-apply --skip-tests --execution-time ${date(days + 1)}` : `run --end ${date(days)}`
     await p.reopen()
     expect(await p.command(command(true)).ended).toMatchObject({ code: 0 })
-    await p.sql(`INSERT INTO raw.events SELECT id + n * 28, CAST(d + n * 28 AS DATE), v FROM raw.events CROSS JOIN (VALUES ${[1, 2, 3, 4, 5, 6, 7].map((n) => `(${n})`)}) AS t (n)`)
+    await p.sql(
+      `INSERT INTO raw.events SELECT id + n * 28, CAST(d + n * 28 AS DATE), v FROM raw.events CROSS JOIN (VALUES ${[1, 2, 3, 4, 5, 6, 7].map((n) => `(${n})`)}) AS t (n)`,
+    )
     const stopWatching = warehouse === 'postgres' ? await watch(p.gateway.connection) : undefined
     /** How long each sort of command has worked, from its first line of output. */
     const lasted = { true: 300, false: 300 }
@@ -81,7 +104,12 @@ test.each(SITES)(
       return signal
     }
 
-    const shares = fc.sample(fc.integer({ min: 0, max: 1000 }).map((n) => n / 1000), { seed: SEED, numRuns: 20 * KILLS, unbiased: true }).values()
+    const shares = fc
+      .sample(
+        fc.integer({ min: 0, max: 1000 }).map((n) => n / 1000),
+        { seed: SEED, numRuns: 20 * KILLS, unbiased: true },
+      )
+      .values()
     for (let isPlan = false; kills < KILLS; isPlan = !isPlan) {
       if (isPlan) writeModels(p, ++version)
       else [days, runs] = [days + 2, runs + 1]
@@ -89,10 +117,16 @@ test.each(SITES)(
       for (let again = 0; again < 2 && (await attempt(isPlan, shares.next().value)); again++)
         if (warehouse === 'duckdb') expect((await p.sql(VERSIONS)).filter(isMixed)).toEqual([])
       await attempt(isPlan)
-      expect(await p.sql('SELECT COUNT(*), COUNT(DISTINCT id), (SELECT v FROM m.sum), (SELECT n FROM m.whole) FROM m.log')).toEqual([`${days},${days},${days},${days}`])
+      expect(
+        await p.sql('SELECT COUNT(*), COUNT(DISTINCT id), (SELECT v FROM m.sum), (SELECT n FROM m.whole) FROM m.log'),
+      ).toEqual([`${days},${days},${days},${days}`])
       expect(await p.sql(VERSIONS)).toEqual([`${version},${version},${version}`])
-      expect(await p.sql(`SELECT COUNT(*), COUNT(v${version}) FROM m.forward`)).toEqual([`${days},${version === 1 ? days : isPlan ? 0 : 2}`])
-      expect(await p.sql('SELECT COUNT(*), COUNT(valid_to), MAX(n) FROM m.history')).toEqual([`${runs + 1},${runs},${days}`])
+      expect(await p.sql(`SELECT COUNT(*), COUNT(v${version}) FROM m.forward`)).toEqual([
+        `${days},${version === 1 ? days : isPlan ? 0 : 2}`,
+      ])
+      expect(await p.sql('SELECT COUNT(*), COUNT(valid_to), MAX(n) FROM m.history')).toEqual([
+        `${runs + 1},${runs},${days}`,
+      ])
       expect((await p.objects('m')).filter((name) => name.includes('only'))).toEqual([`m.only${version}`])
       const { state: after } = await p.workspace.snapshot('read')
       expect([(await p.objects('weft__m')).length, after.unsettled]).toEqual([after.tables.size, false])

@@ -7,21 +7,38 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
   test('tables, views, embedded models and seeds give their rows, and a run brings them up to date', async () => {
     const p = await siteOn(warehouse)
     await p.events(8)
-    p.write('seeds/rates.csv', 'id,rate,note,since\n0,1.25,"tab\there, \\N ""quoted""",2023-05-01 10:00:00.123456\n1,,,\n9007199254740993,0.01,{{projectId}},\n')
-    p.model('rates', "kind SEED (path '../seeds/rates.csv'), columns (id BIGINT, rate DECIMAL(10, 2), note TEXT, since TIMESTAMP)", '')
-    p.model('daily', `kind INCREMENTAL_BY_TIME_RANGE (time_column d, batch_size 2)`, `SELECT id, d, v FROM raw.events ${IN_BATCH}`)
+    p.write(
+      'seeds/rates.csv',
+      'id,rate,note,since\n0,1.25,"tab\there, \\N ""quoted""",2023-05-01 10:00:00.123456\n1,,,\n9007199254740993,0.01,{{projectId}},\n',
+    )
+    p.model(
+      'rates',
+      "kind SEED (path '../seeds/rates.csv'), columns (id BIGINT, rate DECIMAL(10, 2), note TEXT, since TIMESTAMP)",
+      '',
+    )
+    p.model(
+      'daily',
+      `kind INCREMENTAL_BY_TIME_RANGE (time_column d, batch_size 2)`,
+      `SELECT id, d, v FROM raw.events ${IN_BATCH}`,
+    )
     p.model('odd', 'kind EMBEDDED', 'SELECT id, v FROM m.daily WHERE id % 2 = 1')
     p.model('total', 'kind FULL', 'SELECT COUNT(*) AS n, SUM(v) AS "Sum Of V" FROM m.odd')
     p.model('shown', 'kind VIEW', 'SELECT n, "Sum Of V" AS v FROM m.total')
     p.model('kept', 'kind VIEW (materialized true)', 'SELECT d, COUNT(*) AS n FROM m.daily GROUP BY d')
-    p.model('managed', "kind MANAGED, physical_properties (target_lag = '1 hour')", 'SELECT MAX(d) AS latest FROM m.daily')
+    p.model(
+      'managed',
+      "kind MANAGED, physical_properties (target_lag = '1 hour')",
+      'SELECT MAX(d) AS latest FROM m.daily',
+    )
     await p.deploy(5)
     expect(await p.sql('SELECT id, rate, note, since FROM m.rates ORDER BY id')).toEqual([
       '0,1.25,tab\there, \\N "quoted",2023-05-01 10:00:00.123456',
       '1,null,null,null',
       '9007199254740993,0.01,{{projectId}},null',
     ])
-    expect(await p.sql('SELECT n, v, latest, (SELECT COUNT(*) FROM m.kept) FROM m.shown CROSS JOIN m.managed')).toEqual(['2,2,2023-05-04,4'])
+    expect(await p.sql('SELECT n, v, latest, (SELECT COUNT(*) FROM m.kept) FROM m.shown CROSS JOIN m.managed')).toEqual(
+      ['2,2,2023-05-04,4'],
+    )
     await p.sql('UPDATE raw.events SET v = 10 WHERE TRUE')
     expect((await p.run(8)).built).toEqual(['daily', 'total'])
     expect(await p.sql('SELECT n, v FROM m.shown')).toEqual(['3,12'])
@@ -35,7 +52,11 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     const query = `SELECT id % 2 AS k, CAST(NULL AS INT) AS j, d, v FROM raw.events ${IN_BATCH}`
     p.model('latest', keyed(''), query)
     p.model('summed', keyed(', when_matched (WHEN MATCHED THEN UPDATE SET target.v = target.v + source.v)'), query)
-    p.model('starred', "kind INCREMENTAL_BY_UNIQUE_KEY (unique_key v, batch_size 1, merge_filter target.d > DATE '2023-05-01')", `SELECT * FROM raw.events ${IN_BATCH}`)
+    p.model(
+      'starred',
+      "kind INCREMENTAL_BY_UNIQUE_KEY (unique_key v, batch_size 1, merge_filter target.d > DATE '2023-05-01')",
+      `SELECT * FROM raw.events ${IN_BATCH}`,
+    )
     await p.deploy(4)
     await p.run(6)
     expect(await p.sql('SELECT k, j, d FROM m.latest ORDER BY k')).toEqual(['0,null,2023-05-05', '1,null,2023-05-04'])
@@ -55,7 +76,11 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
   test('partitions are replaced, rows are appended, and a table reads itself', async () => {
     const p = await siteOn(warehouse)
     await p.events(6)
-    p.model('parts', 'kind INCREMENTAL_BY_PARTITION, partitioned_by part', `SELECT CASE WHEN id < 2 THEN DATE '2020-01-01' END AS part, id FROM raw.events ${IN_BATCH}`)
+    p.model(
+      'parts',
+      'kind INCREMENTAL_BY_PARTITION, partitioned_by part',
+      `SELECT CASE WHEN id < 2 THEN DATE '2020-01-01' END AS part, id FROM raw.events ${IN_BATCH}`,
+    )
     p.model('log', 'kind INCREMENTAL_UNMANAGED', 'SELECT COUNT(*) AS n FROM raw.events WHERE d <= @end_date')
     p.model(
       'running',
@@ -64,7 +89,12 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     )
     await p.deploy(4)
     await p.run(6)
-    expect(await p.sql('SELECT part, id FROM m.parts ORDER BY id')).toEqual(['2020-01-01,0', '2020-01-01,1', 'null,3', 'null,4'])
+    expect(await p.sql('SELECT part, id FROM m.parts ORDER BY id')).toEqual([
+      '2020-01-01,0',
+      '2020-01-01,1',
+      'null,3',
+      'null,4',
+    ])
     expect(await p.sql('SELECT n FROM m.log ORDER BY n')).toEqual(['3', '5'])
     expect(await p.sql('SELECT total FROM m.running ORDER BY d')).toEqual(['1', '2', '3', '4', '5'])
   })
@@ -73,14 +103,21 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     const p = await siteOn(warehouse)
     await p.sql(`CREATE SCHEMA raw; CREATE TABLE raw.people (id INT, city TEXT, updated_at TIMESTAMP);
       INSERT INTO raw.people VALUES (1, 'Oslo', TIMESTAMP '2023-04-01'), (2, 'Lima', TIMESTAMP '2023-04-01'), (NULL, 'Pune', TIMESTAMP '2023-04-01')`)
-    p.model('timed', 'kind SCD_TYPE_2_BY_TIME (unique_key id, invalidate_hard_deletes true)', 'SELECT id, city, updated_at FROM raw.people')
+    p.model(
+      'timed',
+      'kind SCD_TYPE_2_BY_TIME (unique_key id, invalidate_hard_deletes true)',
+      'SELECT id, city, updated_at FROM raw.people',
+    )
     p.model('checked', 'kind SCD_TYPE_2_BY_COLUMN (unique_key id, columns [city])', 'SELECT id, city FROM raw.people')
     await p.deploy(2)
-    await p.sql("UPDATE raw.people SET city = 'Bern', updated_at = TIMESTAMP '2023-05-02 09:00:00' WHERE id = 1; DELETE FROM raw.people WHERE id = 2")
+    await p.sql(
+      "UPDATE raw.people SET city = 'Bern', updated_at = TIMESTAMP '2023-05-02 09:00:00' WHERE id = 1; DELETE FROM raw.people WHERE id = 2",
+    )
     await p.run(3)
     await p.sql("INSERT INTO raw.people VALUES (2, 'Lima', TIMESTAMP '2023-04-01')")
     await p.run(4)
-    const history = (name) => p.sql(`SELECT id, city, valid_from, valid_to FROM m.${name} ORDER BY COALESCE(id, 0), valid_from`)
+    const history = (name) =>
+      p.sql(`SELECT id, city, valid_from, valid_to FROM m.${name} ORDER BY COALESCE(id, 0), valid_from`)
     expect(await history('timed')).toEqual([
       'null,Pune,1970-01-01 00:00:00,null',
       '1,Oslo,1970-01-01 00:00:00,2023-05-02 09:00:00',
@@ -119,7 +156,9 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     p.model('own', "kind CUSTOM (materialization 'positive')", `SELECT id FROM raw.events ${IN_BATCH}`)
     await p.deploy(3)
     await p.run(4)
-    expect(await p.sql('SELECT id, seen, day, note FROM m.coded ORDER BY id DESC LIMIT 1')).toEqual(["4,2023-05-03 12:00:00,2023-05-03,it's"])
+    expect(await p.sql('SELECT id, seen, day, note FROM m.coded ORDER BY id DESC LIMIT 1')).toEqual([
+      "4,2023-05-03 12:00:00,2023-05-03,it's",
+    ])
     expect(await p.sql('SELECT id FROM m.own ORDER BY id')).toEqual(['1', '2'])
   })
 
@@ -135,16 +174,28 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     await p.deploy(3)
     await p.run(4)
     await expect(p.run(6)).rejects.toThrow('accepted_range')
-    expect([await p.sql('SELECT id FROM m.a ORDER BY id'), await p.sql('SELECT COUNT(*) FROM raw.calls')]).toEqual([['1', '2'], ['2']])
+    expect([await p.sql('SELECT id FROM m.a ORDER BY id'), await p.sql('SELECT COUNT(*) FROM raw.calls')]).toEqual([
+      ['1', '2'],
+      ['2'],
+    ])
   })
 
-  test.each(['snowflake', 'postgres', 'bigquery'])('a project in the dialect of %s runs, whichever way names are folded', async (dialect) => {
-    const p = await siteOn(warehouse, { dialect })
-    await p.sql("CREATE SCHEMA raw; CREATE TABLE raw.events (id INT, d DATE); INSERT INTO raw.events VALUES (1, DATE '2023-05-01'), (1, DATE '2023-05-02')")
-    p.model('keyed', 'kind INCREMENTAL_BY_UNIQUE_KEY (unique_key Id, batch_size 1), audits (not_null(columns := (ID)))', `-- Keys.\nSELECT Id, -- The key.\n D FROM raw.events ${IN_BATCH}`)
-    p.model('daily', BY_DAY, `SELECT ID, d FROM m.keyed ${IN_BATCH}`)
-    await p.deploy(3, { environment: 'dev' })
-    await p.deploy(3)
-    expect(await p.sql('SELECT a.id, b.d FROM m.keyed AS a CROSS JOIN m__dev.daily AS b')).toEqual(['1,2023-05-02'])
-  })
+  test.each(['snowflake', 'postgres', 'bigquery'])(
+    'a project in the dialect of %s runs, whichever way names are folded',
+    async (dialect) => {
+      const p = await siteOn(warehouse, { dialect })
+      await p.sql(
+        "CREATE SCHEMA raw; CREATE TABLE raw.events (id INT, d DATE); INSERT INTO raw.events VALUES (1, DATE '2023-05-01'), (1, DATE '2023-05-02')",
+      )
+      p.model(
+        'keyed',
+        'kind INCREMENTAL_BY_UNIQUE_KEY (unique_key Id, batch_size 1), audits (not_null(columns := (ID)))',
+        `-- Keys.\nSELECT Id, -- The key.\n D FROM raw.events ${IN_BATCH}`,
+      )
+      p.model('daily', BY_DAY, `SELECT ID, d FROM m.keyed ${IN_BATCH}`)
+      await p.deploy(3, { environment: 'dev' })
+      await p.deploy(3)
+      expect(await p.sql('SELECT a.id, b.d FROM m.keyed AS a CROSS JOIN m__dev.daily AS b')).toEqual(['1,2023-05-02'])
+    },
+  )
 })

@@ -1,4 +1,4 @@
-import { realAccount } from './loopback.ts'
+import './loopback.cjs'
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
@@ -20,6 +20,8 @@ const CLI = join(import.meta.dirname, '../../apps/cli/bin/weft.js')
 const DRIVERS = [duckdb, postgres, bigquery, snowflake]
 /** All that the suite makes in a real account. */
 const SCHEMAS = ['raw', 'm', 'm__dev', 'weft__m', 'weft']
+
+const realAccount = (type) => JSON.parse(process.env[`WEFT_TEST_${type.toUpperCase()}`] ?? 'null')
 
 export const hasPostgres = Boolean(process.env.WEFT_TEST_POSTGRES)
 export const WAREHOUSES = ['duckdb', ...(hasPostgres ? ['postgres'] : []), 'bigquery', 'snowflake']
@@ -51,7 +53,8 @@ async function inRealAccount(connection) {
   const adapter = await driver.open(connection, { directory: '.', readOnly: false })
   const cased = (name) => (connection.type === 'snowflake' ? name.toUpperCase() : name)
   const schemas = SCHEMAS.map((schema) => ({ catalog: driver.defaultCatalog(connection), schema: cased(schema) }))
-  if ((await adapter.list(schemas)).schemas.length > 0) throw new Error(`The suite needs an account with none of the schemas ${SCHEMAS}.`)
+  if ((await adapter.list(schemas)).schemas.length > 0)
+    throw new Error(`The suite needs an account with none of the schemas ${SCHEMAS}.`)
   onTestFinished(async () => {
     const named = weft.spellingOf(driver.dialect).schema
     await (await adapter.connect()).execute(schemas.map((schema) => `DROP SCHEMA IF EXISTS ${named(schema)} CASCADE`))
@@ -77,7 +80,10 @@ export class Site extends TestProject {
 
   configure(gateway, more = '', dialect = 'duckdb') {
     this.gateway = gateway
-    this.write('config.yaml', `model_defaults: {dialect: ${dialect}, start: 2023-05-01}\ngateways: {main: ${JSON.stringify(gateway)}}\n${more}`)
+    this.write(
+      'config.yaml',
+      `model_defaults: {dialect: ${dialect}, start: 2023-05-01}\ngateways: {main: ${JSON.stringify(gateway)}}\n${more}`,
+    )
   }
 
   get env() {
@@ -92,7 +98,14 @@ export class Site extends TestProject {
   /** The workspace of another command. */
   another(options = {}) {
     const { directory, env, leaseSeconds } = this
-    const workspace = new weft.Workspace({ directory, drivers: DRIVERS, env, clock: () => this.now, leaseSeconds, ...options })
+    const workspace = new weft.Workspace({
+      directory,
+      drivers: DRIVERS,
+      env,
+      clock: () => this.now,
+      leaseSeconds,
+      ...options,
+    })
     onTestFinished(() => workspace.close())
     return workspace
   }
@@ -100,32 +113,50 @@ export class Site extends TestProject {
   /** Warehouses give decimals different numbers of zeros. */
   async sql(text) {
     const { rows } = await weft.fetchRows(this.workspace, text)
-    const plain = (value) => (typeof value === 'object' ? JSON.stringify(value) : String(value).replace(/^(-?\d+)(?:\.0*|(\.\d*?[1-9])0*)$/, '$1$2'))
+    const plain = (value) =>
+      typeof value === 'object'
+        ? JSON.stringify(value)
+        : String(value).replace(/^(-?\d+)(?:\.0*|(\.\d*?[1-9])0*)$/, '$1$2')
     return rows.map((row) => row.map(plain).join())
   }
 
   /** One row a day from 1 May 2023: id from 0, the date d, and v = 1. */
   events(count) {
-    const rows = Array.from({ length: count }, (_, i) => `(${i}, DATE '${new Date(Date.UTC(2023, 4, 1 + i)).toISOString().slice(0, 10)}', 1)`)
-    return this.sql(`CREATE SCHEMA IF NOT EXISTS raw; CREATE TABLE raw.events (id INT, d DATE, v INT); INSERT INTO raw.events VALUES ${rows}`)
+    const rows = Array.from(
+      { length: count },
+      (_, i) => `(${i}, DATE '${new Date(Date.UTC(2023, 4, 1 + i)).toISOString().slice(0, 10)}', 1)`,
+    )
+    return this.sql(
+      `CREATE SCHEMA IF NOT EXISTS raw; CREATE TABLE raw.events (id INT, d DATE, v INT); INSERT INTO raw.events VALUES ${rows}`,
+    )
   }
 
   /** The tables and views of some schemas, each as schema.name without its hash. */
   async objects(...names) {
     const { adapter } = await this.workspace.connect('read')
     const cased = (name) => (adapter.dialect === 'snowflake' ? name.toUpperCase() : name)
-    const { objects } = await adapter.list(names.map((name) => ({ catalog: this.workspace.settings.defaultCatalog, schema: cased(name) })))
+    const { objects } = await adapter.list(
+      names.map((name) => ({ catalog: this.workspace.settings.defaultCatalog, schema: cased(name) })),
+    )
     const found = objects.filter(({ schema }) => names.includes(schema.toLowerCase()))
     return found.map(({ schema, name }) => `${schema}.${name}`.toLowerCase().replace(/__\w{12}$/, '')).sort()
   }
 
   /** Starts the built command. `ended` gives its exit code and all that it printed. */
   command(line) {
-    const child = spawn(process.execPath, [CLI, ...line.split(' ')], { cwd: this.directory, env: { ...process.env, ...this.env, NO_COLOR: '1' } })
+    const child = spawn(
+      process.execPath,
+      ['--require', join(import.meta.dirname, 'loopback.cjs'), CLI, ...line.split(' ')],
+      { cwd: this.directory, env: { ...process.env, ...this.env, NO_COLOR: '1' } },
+    )
     let output = ''
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
     onTestFinished(() => void child.kill('SIGKILL'))
-    return { child, printed: () => output, ended: once(child, 'close').then(([code, signal]) => ({ code, signal, output })) }
+    return {
+      child,
+      printed: () => output,
+      ended: once(child, 'close').then(([code, signal]) => ({ code, signal, output })),
+    }
   }
 }
 
@@ -133,15 +164,24 @@ export class Site extends TestProject {
 export async function siteOn(type, options: { config?; dialect?; state?; standIn?; real?; connection? } = {}) {
   const { connection, standIn } = await warehouseOf(type, options)
   const state = options.state ?? (type === 'bigquery' ? 'duckdb' : undefined)
-  const state_connection = state === 'postgres' ? await postgresDatabase() : state && { type: state, database: 'state.db' }
+  const state_connection =
+    state === 'postgres' ? await postgresDatabase() : state && { type: state, database: 'state.db' }
   const site = new Site()
   site.standIn = standIn
-  site.configure({ connection: { ...connection, ...options.connection }, state_connection }, options.config, options.dialect)
+  site.configure(
+    { connection: { ...connection, ...options.connection }, state_connection },
+    options.config,
+    options.dialect,
+  )
   onTestFinished(() => site.dispose())
   return site
 }
 
 export async function eventually(condition, seconds = 20) {
-  for (const end = Date.now() + 1000 * seconds; !(await condition()); await new Promise((resolve) => setTimeout(resolve, 10)))
+  for (
+    const end = Date.now() + 1000 * seconds;
+    !(await condition());
+    await new Promise((resolve) => setTimeout(resolve, 10))
+  )
     if (Date.now() > end) throw new Error(`This never came true: ${condition}`)
 }

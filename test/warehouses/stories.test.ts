@@ -49,7 +49,11 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
   test('a restatement reaches totals, leaves no gap when prod is behind, and outlasts a revert', async () => {
     const p = await deployed(5)
     const adding = 'when_matched (WHEN MATCHED THEN UPDATE SET v = target.v + source.v)'
-    p.model('totals', `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 2, ${adding})`, `SELECT 1 AS k, SUM(v) AS v FROM m.visits ${IN_BATCH}`)
+    p.model(
+      'totals',
+      `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 2, ${adding})`,
+      `SELECT 1 AS k, SUM(v) AS v FROM m.visits ${IN_BATCH}`,
+    )
     await p.deploy(5)
     p.model('visits', BY_DAY, visits('v * 2'))
     await p.deploy(5)
@@ -112,7 +116,12 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     await p.sql('CREATE TABLE m__dev.notes AS SELECT 6 AS n')
     await weft.invalidate(p.workspace, 'dev', { sync: true })
     await weft.janitor(p.workspace, { ignoreTtl: true })
-    expect(await p.objects('m', 'm__dev', 'weft__m')).toEqual(['m.theirs', 'm.visits', 'm__dev.notes', 'weft__m.m__visits'])
+    expect(await p.objects('m', 'm__dev', 'weft__m')).toEqual([
+      'm.theirs',
+      'm.visits',
+      'm__dev.notes',
+      'weft__m.m__visits',
+    ])
     await weft.destroy(p.workspace, await weft.planDestroy(p.workspace))
     expect(await p.objects('m', 'm__dev', 'weft__m', 'weft')).toEqual(['m.theirs', 'm__dev.notes'])
   })
@@ -155,28 +164,45 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     p.model('visits', `${BY_DAY}, grain id, audits (not_null(columns := (id)))`, `${visits('v + id % 2')} AND id > 0`)
     await p.deploy(4, { environment: 'dev' })
     expect((await weft.audit(p.workspace, await p.workspace.load())).map(({ failure }) => failure)).toEqual([undefined])
-    const { diffs } = await weft.tableDiff(p.workspace, { source: 'prod', target: 'dev', select: ['m.visits'], sample: 5 })
+    const { diffs } = await weft.tableDiff(p.workspace, {
+      source: 'prod',
+      target: 'dev',
+      select: ['m.visits'],
+      sample: 5,
+    })
     expect(diffs[0]).toMatchObject({ source: { rows: 3, only: 1 }, target: { rows: 2, only: 0 }, same: 1, changed: 1 })
     const [{ changes }] = await weft.createExternalModels(p.workspace)
     expect(changes.map(({ name }) => name.toLowerCase())).toEqual(['raw.events'])
     await p.deploy(4)
     expect(await p.sql('SELECT SUM(v) FROM m.visits')).toEqual(['3'])
-    expect(await weft.checkConnections(p.workspace, await p.workspace.load())).toContainEqual(expect.objectContaining({ purpose: 'warehouse', faults: [], missing: [], unreadable: [] }))
+    expect(await weft.checkConnections(p.workspace, await p.workspace.load())).toContainEqual(
+      expect.objectContaining({ purpose: 'warehouse', faults: [], missing: [], unreadable: [] }),
+    )
   })
 
   test('a pull fills a local gateway, on which the same models run', async () => {
     const p = await siteOn(warehouse)
     await p.events(9)
-    await p.sql(`CREATE TABLE raw.odd AS SELECT CAST(1.5 AS DECIMAL(10, 2)) AS price, TIMESTAMPTZ '2023-05-01 10:00:00.25+02' AS seen, TRUE AS ok, CAST(NULL AS TEXT) AS note, CAST('{"a": [1]}' AS JSON) AS doc`)
+    await p.sql(
+      `CREATE TABLE raw.odd AS SELECT CAST(1.5 AS DECIMAL(10, 2)) AS price, TIMESTAMPTZ '2023-05-01 10:00:00.25+02' AS seen, TRUE AS ok, CAST(NULL AS TEXT) AS note, CAST('{"a": [1]}' AS JSON) AS doc`,
+    )
     p.model('visits', BY_DAY, visits())
     p.model('odd', 'kind VIEW', 'SELECT price + 1 AS price, seen, ok, note, doc FROM raw.odd')
     await p.reopen()
-    p.write('config.yaml', `model_defaults: {dialect: duckdb, start: 2023-05-01}\ngateways: ${JSON.stringify({ local: { connection: { type: 'duckdb', database: 'local.db' } }, far: p.gateway })}`)
-    expect(await weft.pull(p.workspace, { from: 'far', limit: 5 })).toEqual([{ source: 'raw.events', rows: 5 }, { source: 'raw.odd', rows: 1 }])
+    p.write(
+      'config.yaml',
+      `model_defaults: {dialect: duckdb, start: 2023-05-01}\ngateways: ${JSON.stringify({ local: { connection: { type: 'duckdb', database: 'local.db' } }, far: p.gateway })}`,
+    )
+    expect(await weft.pull(p.workspace, { from: 'far', limit: 5 })).toEqual([
+      { source: 'raw.events', rows: 5 },
+      { source: 'raw.odd', rows: 1 },
+    ])
     await weft.pull(p.workspace, { from: 'far', sources: ['raw.events'], where: "d > DATE '2023-05-06'" })
     await p.deploy(10)
     expect(await p.sql('SELECT MIN(id), COUNT(*) FROM m.visits')).toEqual(['6,3'])
-    expect(await p.sql("SELECT price, seen, ok, note, doc->>'$.a[0]' FROM m.odd")).toEqual(['2.5,2023-05-01 08:00:00.25+00,true,null,1'])
+    expect(await p.sql("SELECT price, seen, ok, note, doc->>'$.a[0]' FROM m.odd")).toEqual([
+      '2.5,2023-05-01 08:00:00.25+00,true,null,1',
+    ])
     await p.sql('CREATE OR REPLACE TABLE raw.odd AS SELECT 1 AS mine')
     expect((await weft.pull(p.workspace, { from: 'far', sources: ['raw.odd'] }))[0].failure).toContain('--overwrite')
     expect(await p.sql('FROM raw.odd')).toEqual(['1'])

@@ -19,10 +19,21 @@ async function team(options = {}) {
     close: (number) => ask(`SELECT pg_advisory_lock(${number})`),
     open: (number) => ask(`SELECT pg_advisory_unlock(${number})`),
     reached: (count = 1) =>
-      eventually(async () => (await ask("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")).length >= count),
+      eventually(
+        async () =>
+          (
+            await ask(
+              "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())",
+            )
+          ).length >= count,
+      ),
     plan: async (day, request = {}, workspace = p.another()) =>
-      weft.apply(workspace, await weft.plan(workspace, await workspace.load(), { executionTime: may(day), applying: true, ...request })),
-    run: async (day, options = {}, workspace = p.another()) => weft.apply(workspace, await weft.planRun(workspace, { executionTime: may(day) }), options),
+      weft.apply(
+        workspace,
+        await weft.plan(workspace, await workspace.load(), { executionTime: may(day), applying: true, ...request }),
+      ),
+    run: async (day, options = {}, workspace = p.another()) =>
+      weft.apply(workspace, await weft.planRun(workspace, { executionTime: may(day) }), options),
   }
 }
 
@@ -32,12 +43,22 @@ describe.skipIf(!hasPostgres).each([undefined, 'postgres'])('with state in %s', 
     const slowly = `${IN_BATCH} AND (SELECT COUNT(*) FROM pg_sleep(0.1)) = 1`
     for (const i of [0, 1, 2, 3]) {
       p.model(`log${i}`, 'kind INCREMENTAL_UNMANAGED (batch_size 2)', `SELECT id, d, v FROM raw.events ${slowly}`)
-      p.model(`sum${i}`, `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 4, ${ADDING})`, `SELECT 1 AS k, SUM(v) AS v FROM m.log${i} ${slowly}`)
+      p.model(
+        `sum${i}`,
+        `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 4, ${ADDING})`,
+        `SELECT 1 AS k, SUM(v) AS v FROM m.log${i} ${slowly}`,
+      )
     }
     await p.deploy(2)
     const runs = await Promise.all([0, 1, 2, 3].map(() => p.command('run --end 2023-05-17').ended))
-    expect(runs.map(({ code }) => code), runs.map(({ output }) => output).join()).toEqual([0, 0, 0, 0])
-    for (const i of [0, 1, 2, 3]) expect(await ask(`SELECT COUNT(*), COUNT(DISTINCT id), (SELECT v FROM m.sum${i}) FROM m.log${i}`)).toEqual(['17,17,17'])
+    expect(
+      runs.map(({ code }) => code),
+      runs.map(({ output }) => output).join(),
+    ).toEqual([0, 0, 0, 0])
+    for (const i of [0, 1, 2, 3])
+      expect(await ask(`SELECT COUNT(*), COUNT(DISTINCT id), (SELECT v FROM m.sum${i}) FROM m.log${i}`)).toEqual([
+        '17,17,17',
+      ])
     const counts = runs.map(({ output }) => output.match(/ filled /g)?.length ?? 0)
     expect(counts.reduce((sum, count) => sum + count)).toBe(4 * (8 + 4))
     expect(counts.filter((count) => count > 0).length).toBeGreaterThan(1)
@@ -94,20 +115,23 @@ describe.skipIf(!hasPostgres).each([undefined, 'postgres'])('with state in %s', 
     expect(await ask('SELECT SUM(v) FROM m.a')).toEqual(['102'])
   })
 
-  test.each([false, true])('a run whose environment is planned meanwhile follows it, or stops if asked to (%s)', async (stopIfSuperseded) => {
-    const { p, ask, close, open, reached, plan, run } = await team({ state })
-    p.model('slow', BY_DAY, `SELECT id, d FROM raw.events ${IN_BATCH} AND ${gate(1)}`)
-    p.model('a', BY_DAY, `SELECT d, 1 AS v FROM m.slow ${IN_BATCH}`)
-    await p.deploy(3)
-    await close(1)
-    const running = run(5, { stopIfSuperseded })
-    await reached()
-    p.model('a', BY_DAY, `SELECT d, 10 AS v FROM m.slow ${IN_BATCH}`)
-    await plan(3)
-    await open(1)
-    expect((await running).superseded).toBe(stopIfSuperseded)
-    expect(await ask('SELECT SUM(v) FROM m.a')).toEqual([stopIfSuperseded ? '20' : '40'])
-  })
+  test.each([false, true])(
+    'a run whose environment is planned meanwhile follows it, or stops if asked to (%s)',
+    async (stopIfSuperseded) => {
+      const { p, ask, close, open, reached, plan, run } = await team({ state })
+      p.model('slow', BY_DAY, `SELECT id, d FROM raw.events ${IN_BATCH} AND ${gate(1)}`)
+      p.model('a', BY_DAY, `SELECT d, 1 AS v FROM m.slow ${IN_BATCH}`)
+      await p.deploy(3)
+      await close(1)
+      const running = run(5, { stopIfSuperseded })
+      await reached()
+      p.model('a', BY_DAY, `SELECT d, 10 AS v FROM m.slow ${IN_BATCH}`)
+      await plan(3)
+      await open(1)
+      expect((await running).superseded).toBe(stopIfSuperseded)
+      expect(await ask('SELECT SUM(v) FROM m.a')).toEqual([stopIfSuperseded ? '20' : '40'])
+    },
+  )
 
   test('a command that has frozen loses its lease, and adds nothing when it wakes', async () => {
     const { p, ask, close, open, reached, run } = await team({ state })
@@ -122,7 +146,9 @@ describe.skipIf(!hasPostgres).each([undefined, 'postgres'])('with state in %s', 
     const taking = run(6, { onEvent: ({ holder }) => holder && waited.push(holder) })
     await eventually(() => waited.length > 0)
     expect(waited[0]).toContain(`(PID ${frozen.child.pid})`)
-    await (await p.workspace.connect('write')).store.session.execute(["UPDATE weft.leases SET expires = now() - INTERVAL '1 second'"])
+    await (await p.workspace.connect('write')).store.session.execute([
+      "UPDATE weft.leases SET expires = now() - INTERVAL '1 second'",
+    ])
     expect((await taking).done).toHaveLength(1)
     frozen.child.kill('SIGCONT')
     expect(await frozen.ended).toMatchObject({ code: 0, output: expect.stringContaining('shared') })
@@ -164,26 +190,50 @@ describe.skipIf(!hasPostgres).each([undefined, 'postgres'])('with state in %s', 
     await reached()
     child.kill('SIGINT')
     expect((await ended).code).toBe(130)
-    expect(await ask("SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")).toEqual([])
-    expect((await (await p.workspace.connect('read')).store.session.query('SELECT * FROM weft.leases')).rows).toEqual([])
+    expect(
+      await ask(
+        "SELECT 1 FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND database = (SELECT oid FROM pg_database WHERE datname = current_database())",
+      ),
+    ).toEqual([])
+    expect((await (await p.workspace.connect('read')).store.session.query('SELECT * FROM weft.leases')).rows).toEqual(
+      [],
+    )
   })
 })
 
-test.skipIf(!findPostgres()).each([false, true])('a server that crashes and restarts in mid-run loses nothing (state apart: %s)', async (apart) => {
-  const server = await startPostgres(findPostgres())
-  onTestFinished(() => server.stop())
-  const p = await siteOn('duckdb', { dialect: 'postgres' })
-  p.configure({ connection: await postgresDatabase(server.url), state_connection: apart ? await postgresDatabase(server.url) : undefined }, '', 'postgres')
-  await p.events(20)
-  p.model('log', 'kind INCREMENTAL_UNMANAGED (batch_size 1)', `SELECT id, d, v FROM raw.events ${IN_BATCH} AND (SELECT COUNT(*) FROM pg_sleep(0.02)) = 1`)
-  p.model('sum', `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 1, ${ADDING})`, `SELECT 1 AS k, SUM(v) AS v FROM m.log ${IN_BATCH}`)
-  await p.deploy(2)
-  await p.reopen()
-  const { printed, ended } = p.command('run --end 2023-05-20')
-  for (const step of [3, 24]) {
-    await eventually(() => printed().includes(`${step}/38]`))
-    await server.restart()
-  }
-  expect(await ended).toMatchObject({ code: 0 })
-  expect(await p.sql('SELECT COUNT(*), COUNT(DISTINCT id), (SELECT v FROM m.sum) FROM m.log')).toEqual(['20,20,20'])
-})
+test.skipIf(!findPostgres()).each([false, true])(
+  'a server that crashes and restarts in mid-run loses nothing (state apart: %s)',
+  async (apart) => {
+    const server = await startPostgres(findPostgres())
+    onTestFinished(() => server.stop())
+    const p = await siteOn('duckdb', { dialect: 'postgres' })
+    p.configure(
+      {
+        connection: await postgresDatabase(server.url),
+        state_connection: apart ? await postgresDatabase(server.url) : undefined,
+      },
+      '',
+      'postgres',
+    )
+    await p.events(20)
+    p.model(
+      'log',
+      'kind INCREMENTAL_UNMANAGED (batch_size 1)',
+      `SELECT id, d, v FROM raw.events ${IN_BATCH} AND (SELECT COUNT(*) FROM pg_sleep(0.02)) = 1`,
+    )
+    p.model(
+      'sum',
+      `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key k, batch_size 1, ${ADDING})`,
+      `SELECT 1 AS k, SUM(v) AS v FROM m.log ${IN_BATCH}`,
+    )
+    await p.deploy(2)
+    await p.reopen()
+    const { printed, ended } = p.command('run --end 2023-05-20')
+    for (const step of [3, 24]) {
+      await eventually(() => printed().includes(`${step}/38]`))
+      await server.restart()
+    }
+    expect(await ended).toMatchObject({ code: 0 })
+    expect(await p.sql('SELECT COUNT(*), COUNT(DISTINCT id), (SELECT v FROM m.sum) FROM m.log')).toEqual(['20,20,20'])
+  },
+)

@@ -16,6 +16,8 @@ export interface Partitioning {
   readonly unit?: Unit
   /** A partition holds several values of what the model named. */
   readonly widened?: boolean
+  /** The clause is a guess, since the column's type is not known. */
+  readonly untyped?: boolean
 }
 
 const NAME = '(`[^`]+`|\\w+)'
@@ -30,6 +32,7 @@ const bare = (name: string): string => name.replaceAll('`', '').toUpperCase()
 function ofColumn({ sql: column, type }: LayoutColumn, unit: Unit): Partitioning | undefined {
   if (bare(column) === '_PARTITIONDATE' || bare(column) === INGESTION)
     return { clause: '_PARTITIONDATE', column: INGESTION, unit: 'day' }
+  if (type.family === 'unknown') return { clause: column, column, unit, widened: true, untyped: true }
   if (type.family === 'date' && unit === 'day') return { clause: column, column, unit }
   if (type.family !== 'date' && type.family !== 'timestamp') return undefined
   const truncate = type.family !== 'timestamp' ? 'DATE_TRUNC' : type.zoned ? 'TIMESTAMP_TRUNC' : 'DATETIME_TRUNC'
@@ -72,6 +75,7 @@ export function partitions(layout: Layout): Partitions {
   const copies = unit && isSet(layout, 'copy_partitions') && (timed || !(ingests || widened))
   const named = (alias?: string) => (alias ? `${alias}.${column}` : column)
   return {
+    needTypes: partitioning.untyped,
     any: isSet(layout, 'require_partition_filter')
       ? (alias) => `(${named(alias)} IS NULL OR ${named(alias)} IS NOT NULL)`
       : undefined,

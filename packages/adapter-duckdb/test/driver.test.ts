@@ -3,8 +3,11 @@ import { once } from 'node:events'
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { redactor } from '@weft/core'
 import { beforeEach, expect, onTestFinished, test } from 'vitest'
+import { motherduck } from '../src/driver.ts'
 import { driver } from '../src/index.ts'
+import { catalogsOf, connectorConfigOf, extensionsOf } from '../src/settings.ts'
 
 process.env.TZ = 'Asia/Kolkata'
 
@@ -210,4 +213,12 @@ test('loading casts exactly, and is all or nothing', async () => {
   })
   await session.load(TABLE, [row])
   expect(await rows('FROM t')).toEqual([[row[0], row[1], '2024-01-01 10:00:00+00', ['1'], null]])
+})
+
+test("MotherDuck's settings become its extension, its token and an attachment, and its token stays out of messages", () => {
+  const settings = { type: 'motherduck', database: 'shop', token: "it's-secret" }
+  expect([motherduck.defaultCatalog(settings), catalogsOf(settings, '.')[0].path]).toEqual(['shop', 'md:shop'])
+  expect(extensionsOf(settings).map(({ install }) => install)).toEqual(["INSTALL 'motherduck'"])
+  const statements = connectorConfigOf(settings).map(({ sql }) => redactor(settings)(sql))
+  expect(statements).toEqual(["SET motherduck_token = '***'", "SET motherduck_attach_mode = 'single'"])
 })

@@ -105,6 +105,7 @@ export function connectionOptions(settings: ConnectionSettings, directory: strin
       'With protocol http, the credentials would cross the network as they are.',
       'Remove protocol, or give a host on this machine.',
     )
+  const address = host && (port && port !== 443 ? `${host}:${port}` : host)
   const options = {
     account: required('account'),
     username: text('user'),
@@ -123,7 +124,9 @@ export function connectionOptions(settings: ConnectionSettings, directory: strin
     warehouse: text('warehouse'),
     role: text('role'),
     application: text('application') ?? 'Weft',
-    accessUrl: host && `${protocol}://${host}${port ? `:${port}` : ''}`,
+    // A browser's login goes by the host alone, so that has the port too.
+    host: address,
+    accessUrl: address && `${protocol}://${address}`,
     // One login then serves all of a command's connections.
     clientStoreTemporaryCredential: true,
     clientRequestMFAToken: true,

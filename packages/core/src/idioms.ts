@@ -29,6 +29,8 @@ export interface Layout {
 
 /** What writing to a table must know of its partitions. */
 export interface Partitions {
+  /** They depend on a type that is not known, so the table's statement is written once the warehouse has told it. */
+  readonly needTypes?: boolean
   /** The condition that any partition meets, for a table that refuses statements which have none. */
   readonly any?: (alias?: string) => string
   /** A column that `*` leaves out. Inserts give it `value`, and views show it as `shownAs`. */

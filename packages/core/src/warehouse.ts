@@ -1,6 +1,7 @@
 import { DIALECTS, type DialectName, findDialect } from '@weft/sql'
 import type { Adapter, ConnectionSettings, Driver, ListedObject, Listing, SchemaName, Session } from './adapter.ts'
 import type { Config } from './config/load-config.ts'
+import { guardedAdapter } from './config/secrets.ts'
 import { type DriverSource, driverFor, findDriver } from './drivers.ts'
 import { WeftError } from './errors.ts'
 import { type Idioms, idiomsOf } from './idioms.ts'
@@ -74,7 +75,7 @@ export class Warehouse {
     const place = statePlace(config, apart ?? connection, stateDriver)
     const opened: Adapter[] = []
     const open = async (by: Driver, settings: ConnectionSettings) => {
-      const adapter = await by.open(settings, { directory, readOnly })
+      const adapter = guardedAdapter(await by.open(settings, { directory, readOnly }), config.env)
       opened.push(adapter)
       return { adapter, session: await adapter.connect() }
     }

@@ -34,6 +34,43 @@ test('state of a newer format is refused, untouched', async () => {
   expect(readFileSync(join(p.directory, 'w.duckdb')).equals(before)).toBe(true)
 })
 
+/** Format 1 has the same documents, and neither a journal nor leases. */
+async function inFormatOne() {
+  const p = newProject(onFile())
+  await p.sql(days(9))
+  p.model('log', 'kind INCREMENTAL_UNMANAGED', `SELECT id FROM raw.events ${IN_BATCH}`)
+  await p.deploy(3)
+  await p.sql('DROP TABLE weft.journal; DROP TABLE weft.leases; UPDATE weft.format SET version = 1')
+  await p.reopen()
+  return p
+}
+
+const STATE_TABLES = "SELECT table_name FROM duckdb_tables() WHERE schema_name = 'weft' ORDER BY 1"
+
+test('state of format 1 is read as it is, and the first write migrates it with a backup', async () => {
+  const p = await inFormatOne()
+  expect(weft.hasWork((await p.plan(3, { applying: false })).plan)).toBe(false)
+  const ledger = await p.sql('FROM weft.ledger')
+  expect(await p.sql('FROM weft.format')).toEqual(['1'])
+  await p.run(5)
+  expect(await p.sql('SELECT count(*), count(DISTINCT id) FROM m.log')).toEqual(['4,4'])
+  expect([await p.sql('FROM weft.format'), await p.sql('FROM weft.ledger_backup')]).toEqual([['2'], ledger])
+  await expect(weft.rollBack(p.workspace)).rejects.toThrow('have changed state since it was migrated')
+})
+
+test('a migration is rolled back to just what was there', async () => {
+  const p = await inFormatOne()
+  const all = async () =>
+    Promise.all((await p.sql(STATE_TABLES)).map(async (name) => [name, await p.sql(`FROM weft.${name} ORDER BY 1`)]))
+  const before = await all()
+  expect([await weft.migrate(p.workspace), await weft.migrate(p.workspace)]).toEqual([
+    { from: 1, to: 2 },
+    { from: 2, to: 2 },
+  ])
+  expect([await weft.rollBack(p.workspace), await all()]).toEqual([1, before])
+  await expect(weft.rollBack(p.workspace)).rejects.toThrow('no migration')
+})
+
 test('a run works from state alone, with the variables that were deployed', async () => {
   const p = newProject(`${onFile()}\nvariables: {factor: 2}`)
   await p.sql(days(9))

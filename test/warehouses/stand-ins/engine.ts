@@ -16,7 +16,8 @@ export class Refusal extends Error {
 }
 
 export const quote = (name) => `"${name.replaceAll('"', '""')}"`
-export const literal = (text) => (text === null || text === undefined ? 'NULL' : `'${String(text).replaceAll("'", "''")}'`)
+export const literal = (text) =>
+  text === null || text === undefined ? 'NULL' : `'${String(text).replaceAll("'", "''")}'`
 
 /** What both stand-ins share: DuckDB behind Weft's transpiler, with sessions, locks on tables, a log and faults. */
 export class Engine {
@@ -38,17 +39,30 @@ export class Engine {
 
   async start(handle) {
     const catalogs = Object.fromEntries(this.catalogs.map((name) => [name, ':memory:']))
-    this.adapter = await driver.open({ type: 'duckdb', catalogs, connector_config: { threads: 1 } }, { directory: '.', readOnly: false })
+    this.adapter = await driver.open(
+      { type: 'duckdb', catalogs, connector_config: { threads: 1 } },
+      { directory: '.', readOnly: false },
+    )
     this.server = createServer(async (request, response) => {
       try {
         const bytes = Buffer.concat(await request.toArray())
         const body = String(request.headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes)
         const url = new URL(request.url, `http://${request.headers.host}`)
-        const { status = 200, json, text, drop } = await handle({ url, body, method: request.method, headers: request.headers })
+        const {
+          status = 200,
+          json,
+          text,
+          drop,
+        } = await handle({ url, body, method: request.method, headers: request.headers })
         if (drop) request.socket.destroy()
-        else response.writeHead(status, { 'Content-Type': 'application/json; charset=UTF-8' }).end(text ?? JSON.stringify(json))
+        else
+          response
+            .writeHead(status, { 'Content-Type': 'application/json; charset=UTF-8' })
+            .end(text ?? JSON.stringify(json))
       } catch (error) {
-        response.writeHead(418).end(JSON.stringify({ error: { code: 418, message: `The stand-in failed: ${error.stack}` } }))
+        response
+          .writeHead(418)
+          .end(JSON.stringify({ error: { code: 418, message: `The stand-in failed: ${error.stack}` } }))
       }
     }).listen(0, '127.0.0.1')
     await once(this.server, 'listening')
@@ -69,13 +83,22 @@ export class Engine {
   }
 
   faultFor(text, among) {
-    const found = this.faults.find(({ pattern, fault, times }) => times > 0 && among.includes(fault) && pattern.test(text))
+    const found = this.faults.find(
+      ({ pattern, fault, times }) => times > 0 && among.includes(fault) && pattern.test(text),
+    )
     if (found) found.times--
     return found?.fault
   }
 
   async openSession(id, more = {}) {
-    const session = { id, db: await this.adapter.connect(), inTransaction: false, functions: new Map(), queue: Promise.resolve(), ...more }
+    const session = {
+      id,
+      db: await this.adapter.connect(),
+      inTransaction: false,
+      functions: new Map(),
+      queue: Promise.resolve(),
+      ...more,
+    }
     this.sessions.set(id, session)
     return session
   }
@@ -147,7 +170,10 @@ export class Engine {
       const query = `SELECT database_name, schema_name, table_name, column_name, data_type FROM duckdb_columns() WHERE NOT internal AND ${where} ORDER BY column_index`
       for (const [catalog, schema, table, name, type] of await this.rows(session, query)) {
         const key = (catalog === 'temp' ? table : `${catalog}.${schema}.${table}`).toLowerCase()
-        const column = { name: sql.identifier(name), type: sql.meaningOf(sql.parseWhole(type, sql.DIALECTS.duckdb, sql.parseType)) }
+        const column = {
+          name: sql.identifier(name),
+          type: sql.meaningOf(sql.parseWhole(type, sql.DIALECTS.duckdb, sql.parseType)),
+        }
         found.set(key, { names: [schema, table], columns: [...(found.get(key)?.columns ?? []), column] })
       }
       return found
@@ -173,7 +199,13 @@ export class Engine {
 
   async translate(session, text) {
     const shapes = await this.shapes(session)
-    const tables = ({ name }) => shapes.get((name.length === 2 ? [{ name: this.catalogs[0] }, ...name] : name).map((part) => part.name).join('.').toLowerCase())
+    const tables = ({ name }) =>
+      shapes.get(
+        (name.length === 2 ? [{ name: this.catalogs[0] }, ...name] : name)
+          .map((part) => part.name)
+          .join('.')
+          .toLowerCase(),
+      )
     const translator = new sql.Translator({ from: this.dialect, to: sql.DIALECTS.duckdb, tables })
     const parsed = (one) => sql.parseWhole(one, this.dialect, sql.parseStatement)
     for (const definition of session.functions.values()) translator.translate(parsed(definition))
@@ -208,8 +240,10 @@ export class Engine {
   async create(session, { head, name, columns, query }, { clone, more = '' } = {}) {
     const isView = /VIEW|DYNAMIC/.test(head)
     const opening = head.replace(/TRANSIENT |SECURE |MATERIALIZED /, '').replace('DYNAMIC TABLE', 'VIEW')
-    const typed = ({ name, rest }) => `${quote(name)} ${this.typeOf(rest.replace(/ NOT NULL.*/, ''))}${/NOT NULL/.test(rest) ? ' NOT NULL' : ''}`
-    const list = columns.length > 0 ? `(${columns.map(isView ? ({ name }) => quote(name) : typed).join(', ')}${more})` : ''
+    const typed = ({ name, rest }) =>
+      `${quote(name)} ${this.typeOf(rest.replace(/ NOT NULL.*/, ''))}${/NOT NULL/.test(rest) ? ' NOT NULL' : ''}`
+    const list =
+      columns.length > 0 ? `(${columns.map(isView ? ({ name }) => quote(name) : typed).join(', ')}${more})` : ''
     const source = clone ? `AS FROM ${this.nameOf(clone)}` : query && `AS ${await this.translate(session, query)}`
     await this.change(session, [`${opening} ${this.nameOf(name)} ${list} ${source}`])
   }
@@ -217,9 +251,14 @@ export class Engine {
   /** ALTER TABLE, with clauses that commas part. */
   async alter(session, table, clauses) {
     const statements = clauses.split(/, (?=ADD|DROP|ALTER)/).map((clause) => {
-      const [, action, column, rest] = /^(ADD COLUMN|ALTER COLUMN|DROP COLUMN IF EXISTS|RENAME COLUMN) (\S+) ?(.*)$/.exec(clause)
+      const [, action, column, rest] =
+        /^(ADD COLUMN|ALTER COLUMN|DROP COLUMN IF EXISTS|RENAME COLUMN) (\S+) ?(.*)$/.exec(clause)
       const named = (text) => quote(this.partsOf(text)[0])
-      const ending = { ADD: () => this.typeOf(rest), ALTER: () => `TYPE ${this.typeOf(rest.replace('SET DATA TYPE ', ''))}`, RENAME: () => `TO ${named(rest.slice(3))}` }
+      const ending = {
+        ADD: () => this.typeOf(rest),
+        ALTER: () => `TYPE ${this.typeOf(rest.replace('SET DATA TYPE ', ''))}`,
+        RENAME: () => `TO ${named(rest.slice(3))}`,
+      }
       return `ALTER TABLE ${this.nameOf(table)} ${action} ${named(column)} ${ending[action.split(' ')[0]]?.() ?? ''}`
     })
     await this.change(session, statements)
@@ -255,4 +294,8 @@ export function microsOf(text) {
 export const duckType = (text) => sql.parseWhole(text, sql.DIALECTS.duckdb, sql.parseType)
 
 /** The bytes of DuckDB's text for a blob. */
-export const bytesOf = (text) => Buffer.from(text.replace(/\\x(..)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))), 'latin1')
+export const bytesOf = (text) =>
+  Buffer.from(
+    text.replace(/\\x(..)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16))),
+    'latin1',
+  )

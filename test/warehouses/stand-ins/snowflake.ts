@@ -12,13 +12,31 @@ const failed = (code, message, data = {}) => ({ json: { success: false, code, me
 
 function columnOf({ name, type: text }) {
   const type = duckType(text)
-  const names = { integer: 'fixed', decimal: 'fixed', float: 'real', boolean: 'boolean', bytes: 'binary', date: 'date', json: 'variant', array: 'array', struct: 'object' }
-  const sort = type.family === 'timestamp' ? (type.zoned ? 'timestamp_tz' : 'timestamp_ntz') : (names[type.family] ?? 'text')
-  return { name, type: sort, nullable: true, precision: type.family === 'decimal' ? type.precision : 38, scale: sort.startsWith('time') ? 9 : (type.scale ?? 0) }
+  const names = {
+    integer: 'fixed',
+    decimal: 'fixed',
+    float: 'real',
+    boolean: 'boolean',
+    bytes: 'binary',
+    date: 'date',
+    json: 'variant',
+    array: 'array',
+    struct: 'object',
+  }
+  const sort =
+    type.family === 'timestamp' ? (type.zoned ? 'timestamp_tz' : 'timestamp_ntz') : (names[type.family] ?? 'text')
+  return {
+    name,
+    type: sort,
+    nullable: true,
+    precision: type.family === 'decimal' ? type.precision : 38,
+    scale: sort.startsWith('time') ? 9 : (type.scale ?? 0),
+  }
 }
 
 const typeText = ({ type, precision, scale }) =>
-  ({ fixed: `NUMBER(${precision},${scale})`, real: 'FLOAT', text: 'VARCHAR(16777216)' })[type] ?? type.toUpperCase() + (type.startsWith('time') ? '(9)' : '')
+  ({ fixed: `NUMBER(${precision},${scale})`, real: 'FLOAT', text: 'VARCHAR(16777216)' })[type] ??
+  type.toUpperCase() + (type.startsWith('time') ? '(9)' : '')
 
 function cellOf(value, { type }) {
   if (value === null) return null
@@ -37,7 +55,9 @@ function bound(text, bindings) {
   const values = Object.values(bindings).map(({ value }) => value)
   const spelt = (value) => (value === null ? 'NULL' : string(value))
   if (!Array.isArray(values[0])) return text.replace(/\?/g, () => spelt(values.shift()))
-  return text.replace(/\(\?.*\)$/, () => values[0].map((_, row) => `(${values.map((column) => spelt(column[row]))})`).join())
+  return text.replace(/\(\?.*\)$/, () =>
+    values[0].map((_, row) => `(${values.map((column) => spelt(column[row]))})`).join(),
+  )
 }
 
 /** Snowflake's wire protocol on loopback. Faults: lostReply, unavailable, oldToken, expiry, hang, lockTimeout. */
@@ -64,16 +84,30 @@ export class SnowflakeStandIn extends Engine {
   }
 
   get connection() {
-    return { type: 'snowflake', account: 'test', host: '127.0.0.1', port: this.port, protocol: 'http', user: 'ann', password: PASSWORD, database: 'weft_test', warehouse: 'small' }
+    return {
+      type: 'snowflake',
+      account: 'test',
+      host: '127.0.0.1',
+      port: this.port,
+      protocol: 'http',
+      user: 'ann',
+      password: PASSWORD,
+      database: 'weft_test',
+      warehouse: 'small',
+    }
   }
 
   /** The manual's rule: signed by the user's key, and issued by ACCOUNT.USER.SHA256:fingerprint. */
   private isSigned(token) {
     const { publicKey } = this.options
     const [header, payload, signature] = token.split('.')
-    const fingerprint = createHash('sha256').update(publicKey.export({ type: 'spki', format: 'der' })).digest('base64')
+    const fingerprint = createHash('sha256')
+      .update(publicKey.export({ type: 'spki', format: 'der' }))
+      .digest('base64')
     const isIssued = JSON.parse(Buffer.from(payload, 'base64url')).iss === `TEST.ANN.SHA256:${fingerprint}`
-    return isIssued && createVerify('RSA-SHA256').update(`${header}.${payload}`).verify(publicKey, signature, 'base64url')
+    return (
+      isIssued && createVerify('RSA-SHA256').update(`${header}.${payload}`).verify(publicKey, signature, 'base64url')
+    )
   }
 
   private async logIn(data, query) {
@@ -82,8 +116,19 @@ export class SnowflakeStandIn extends Engine {
     const isKnown = method === 'SNOWFLAKE_JWT' ? this.isSigned(token) : (token ?? password).startsWith('good-')
     if (!isKnown) return failed('390100', `Incorrect username or password was specified: ${token ?? password}`)
     const number = String(9_007_199_254_740_992n + BigInt(++this.count))
-    const session = await this.openSession(number, { number, parameters: {}, warehouse: query.get('warehouse')?.toUpperCase() })
-    return ok({ ...this.issue(session), sessionId: this.count, idToken: 'good-id-token', parameters: [], validityInSeconds: 3600, masterValidityInSeconds: 14_400 })
+    const session = await this.openSession(number, {
+      number,
+      parameters: {},
+      warehouse: query.get('warehouse')?.toUpperCase(),
+    })
+    return ok({
+      ...this.issue(session),
+      sessionId: this.count,
+      idToken: 'good-id-token',
+      parameters: [],
+      validityInSeconds: 3600,
+      masterValidityInSeconds: 14_400,
+    })
   }
 
   private issue(session) {
@@ -94,21 +139,37 @@ export class SnowflakeStandIn extends Engine {
 
   private async handle({ url, body, headers }) {
     const path = url.pathname
-    if (path === '/oauth/token-request') return { json: { access_token: body.includes('good-') || atob(headers.authorization?.slice(6) ?? '').includes('good') ? 'good-oauth' : 'bad', token_type: 'Bearer' } }
+    if (path === '/oauth/token-request')
+      return {
+        json: {
+          access_token:
+            body.includes('good-') || atob(headers.authorization?.slice(6) ?? '').includes('good')
+              ? 'good-oauth'
+              : 'bad',
+          token_type: 'Bearer',
+        },
+      }
     const given = body ? JSON.parse(body) : {}
     if (path === '/session/v1/login-request') return this.logIn(given.data, url.searchParams)
-    if (path === '/session/authenticator-request') return ok({ ssoUrl: `http://127.0.0.1:${given.data.BROWSER_MODE_REDIRECT_PORT}/?token=good-saml`, proofKey: 'proof' })
+    if (path === '/session/authenticator-request')
+      return ok({
+        ssoUrl: `http://127.0.0.1:${given.data.BROWSER_MODE_REDIRECT_PORT}/?token=good-saml`,
+        proofKey: 'proof',
+      })
     if (path.startsWith('/chunks/')) return { text: this.chunks.get(path) }
     const session = this.tokens.get(/Token="(.*)"/.exec(headers.authorization)?.[1])
-    if (session && this.sessions.has(session.id) && this.faultFor(given.sqlText ?? '', ['expiry'])) await this.endSession(session)
-    if (!this.sessions.has(session?.id)) return failed('390111', 'Session no longer exists. New login required to access the service.')
+    if (session && this.sessions.has(session.id) && this.faultFor(given.sqlText ?? '', ['expiry']))
+      await this.endSession(session)
+    if (!this.sessions.has(session?.id))
+      return failed('390111', 'Session no longer exists. New login required to access the service.')
     if (path === '/session/token-request') return ok(this.issue(session))
     if (path === '/session') await this.endSession(session)
     if (path.endsWith('abort-request')) this.requests.get(given.requestId)?.cancel()
     if (path.endsWith('/result')) return this.answer(path.split('/')[2])
     if (!path.endsWith('query-request')) return ok()
 
-    if (this.faultFor(given.sqlText, ['oldToken'])) return failed('390112', 'Your session has expired. Please login again.')
+    if (this.faultFor(given.sqlText, ['oldToken']))
+      return failed('390112', 'Your session has expired. Please login again.')
     if (this.faultFor(given.sqlText, ['unavailable'])) return { status: 503, text: '' }
     const id = url.searchParams.get('requestId')
     if (!this.requests.has(id)) {
@@ -123,7 +184,9 @@ export class SnowflakeStandIn extends Engine {
   }
 
   private answer(id) {
-    const running = { json: { success: true, code: '333334', data: { queryId: id, getResultUrl: `/queries/${id}/result` } } }
+    const running = {
+      json: { success: true, code: '333334', data: { queryId: id, getResultUrl: `/queries/${id}/result` } },
+    }
     return Promise.race([this.requests.get(id).ended, sleep(300).then(() => running)])
   }
 
@@ -136,13 +199,21 @@ export class SnowflakeStandIn extends Engine {
   private async run(session, queryId, request, { sqlText, bindings, parameters }) {
     const fault = this.faultFor(sqlText, ['hang', 'lockTimeout'])
     if (fault === 'hang') await new Promise((resolve) => Object.assign(request, { cancel: resolve }))
-    if (fault) throw fault === 'hang' ? new Refusal('SQL execution canceled', '000604') : new Refusal('Statement has locked table and this lock has not yet been released.', '000625')
+    if (fault)
+      throw fault === 'hang'
+        ? new Refusal('SQL execution canceled', '000604')
+        : new Refusal('Statement has locked table and this lock has not yet been released.', '000625')
     const [, aborted] = /^SELECT SYSTEM\$ABORT_SESSION\((\d+)\)$/.exec(sqlText) ?? []
     const result = await (aborted ? this.abort(aborted) : this.sql.run(session, bound(sqlText, bindings), sqlText))
     this.log.push({ text: sqlText, parameters, warehouse: session.warehouse, session: session.parameters })
-    const { columns, rows } = result?.columns ? result : { columns: [{ name: 'status', type: 'VARCHAR' }], rows: [['Statement executed successfully.']] }
+    const { columns, rows } = result?.columns
+      ? result
+      : { columns: [{ name: 'status', type: 'VARCHAR' }], rows: [['Statement executed successfully.']] }
     const rowtype = columns.map(columnOf)
-    this.described.set(queryId, rowtype.map((column) => [column.name, typeText(column)]))
+    this.described.set(
+      queryId,
+      rowtype.map((column) => [column.name, typeText(column)]),
+    )
     const cells = rows.map((row) => rowtype.map((column, i) => cellOf(row[i], column)))
     const chunks = []
     for (let start = ROWS_PER_CHUNK; start < cells.length; start += ROWS_PER_CHUNK) {
@@ -150,8 +221,24 @@ export class SnowflakeStandIn extends Engine {
       this.chunks.set(path, JSON.stringify(some).slice(1, -1))
       chunks.push({ url: `http://127.0.0.1:${this.port}${path}`, rowCount: some.length })
     }
-    const all = { DATE_OUTPUT_FORMAT: 'MM/DD/YY', TIME_OUTPUT_FORMAT: 'HH24:MI', TIMESTAMP_OUTPUT_FORMAT: 'YYYY-MM-DD', TIMEZONE: 'America/Los_Angeles', ...session.parameters }
+    const all = {
+      DATE_OUTPUT_FORMAT: 'MM/DD/YY',
+      TIME_OUTPUT_FORMAT: 'HH24:MI',
+      TIMESTAMP_OUTPUT_FORMAT: 'YYYY-MM-DD',
+      TIMEZONE: 'America/Los_Angeles',
+      ...session.parameters,
+    }
     const settings = Object.entries(all).map(([name, value]) => ({ name, value }))
-    return ok({ queryId, rowtype, rowset: cells.slice(0, ROWS_PER_CHUNK), total: cells.length, returned: cells.length, version: 1, parameters: settings, chunks, chunkHeaders: {} })
+    return ok({
+      queryId,
+      rowtype,
+      rowset: cells.slice(0, ROWS_PER_CHUNK),
+      total: cells.length,
+      returned: cells.length,
+      version: 1,
+      parameters: settings,
+      chunks,
+      chunkHeaders: {},
+    })
   }
 }

@@ -135,6 +135,8 @@ function operationText(operation: Operation): string {
     const wanted = operation.wanted.map(({ privilege, grantee }) => `${privilege} to ${JSON.stringify(grantee)}`)
     return `-- On ${operation.grantsOn.schema}.${operation.grantsOn.name}, grant ${wanted.join(', ') || 'nothing'}, and revoke all else.`
   }
+  if ('create' in operation)
+    return `-- Create ${operation.create.name}, partitioned as the types allow, from:\n${operation.query};`
   if ('copyPartitionsOf' in operation)
     return `-- Copy each partition of ${operation.copyPartitionsOf.name} into ${operation.to.name}.`
   if ('loadRows' in operation) return `-- Run the model's code, and load its rows into ${operation.loadRows}.`

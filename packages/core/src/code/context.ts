@@ -1,4 +1,5 @@
 import { type Dialect, isKnown, parseExpr, parseTableName, tokenText, typeText } from '@weft/sql'
+import { type Environment, withSecrets } from '../config/secrets.ts'
 import { type Constant, evaluate } from '../macros/evaluate.ts'
 import { fragmentOf, macroError, parseFragment, plainText } from '../macros/fragments.ts'
 import type { MacroScope, NamedType } from '../macros/scope.ts'
@@ -9,25 +10,27 @@ import type { ColumnInfo, Context, Plain } from './definitions.ts'
 import { Sql } from './sql.ts'
 import { SqlTokens, SqlWriter } from './sql-tokens.ts'
 
-function plainOf(value: Variable | Constant): Plain {
+/** With `env`, credentials take the place of their stand-ins. */
+function plainOf(value: Variable | Constant, env?: Environment): Plain {
+  if (env && typeof value === 'string') return withSecrets(value, env)
   const exact = typeof value === 'bigint' ? String(value) : exactNumberOf(value as Variable)
   if (exact !== undefined)
     return /^-?\d+$/.test(exact) && !Number.isSafeInteger(Number(exact)) ? BigInt(exact) : Number(exact)
-  if (Array.isArray(value)) return value.map(plainOf)
+  if (Array.isArray(value)) return value.map((item) => plainOf(item, env))
   if (typeof value !== 'object' || value === null) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plainOf(item)]))
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plainOf(item, env)]))
 }
 
-function variableIn(scope: MacroScope, name: string, at: number): Plain | undefined {
+function variableIn(scope: MacroScope, name: string, at: number, env: Environment | undefined): Plain | undefined {
   const { variables, dialect } = scope.context
   const tokens = scope.variable(name, at)
   if (!tokens) return undefined
   // A map has no constant to be read back as.
   if (Object.hasOwn(variables, name) && tokenText(scope.configured(name, at) ?? []) === tokenText(tokens))
-    return plainOf(variables[name] ?? null)
+    return plainOf(variables[name] ?? null, env)
   const concrete = scope.concrete(tokens)
   const constant = quietly(() => evaluate(parseFragment(concrete, dialect, parseExpr), dialect, at))
-  return constant === undefined ? plainText(concrete) : plainOf(constant)
+  return constant === undefined ? plainText(concrete) : plainOf(constant, env)
 }
 
 export const columnInfo = ({ name, type }: NamedType, dialect: Dialect, at: number): ColumnInfo => ({
@@ -60,7 +63,7 @@ export function contextFor<More extends object>(scope: MacroScope, at: number, m
       return varying(new Date(times.execution))
     },
     variable<Value>(name: string, fallback?: Value) {
-      const value = variableIn(scope, name.toLowerCase(), at)
+      const value = variableIn(scope, name.toLowerCase(), at, (more as { env?: Environment }).env)
       if (value === undefined && fallback === undefined) throw scope.undefinedVariable(name, at)
       return (value === undefined ? fallback : value) as Value
     },

@@ -8,7 +8,7 @@ import { portingGuide } from '../code/manual.ts'
 import { findDriver } from '../drivers.ts'
 import { WeftError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
-import { isYamlMap, type YamlMap, type YamlPath } from '../files/yaml.ts'
+import { isYamlMap, type YamlMap, type YamlPath, type YamlValue } from '../files/yaml.ts'
 import { CODE_CONFIG, codeLayer } from './code-layer.ts'
 import { checkKeys, type DriverKeys } from './connection.ts'
 import { configFileIn, fileLayer, type Layer, merge, type Place, placeIn, variableLayers } from './layers.ts'
@@ -16,6 +16,7 @@ import type { ModelDefaults, NormalizationStrategy } from './model-defaults.ts'
 import { anyMap, mapOf, type Report, text } from './readers.ts'
 import type { EnvironmentVariables } from './render-config.ts'
 import { GATEWAY_FIELDS, gateway, type RootSettings, rootSettings, variables } from './schema.ts'
+import { withoutCredentialsIn } from './secrets.ts'
 
 export interface ConfigOptions {
   readonly directory: string
@@ -118,18 +119,49 @@ function projectLayer(
   })
 }
 
-/** Lowest precedence first. */
-function readLayers(options: ConfigOptions, file: string): { layers: Layer[]; env: EnvironmentVariables } {
+/** Those that go into models, and so into plans, the cache and state. */
+const STORED = ['variables', 'model_defaults']
+
+/** `settings`, with what `other` has under the keys that are stored, at the root and in each gateway. */
+function withStoredOf(other: YamlValue | undefined, settings: YamlMap, depth = 0): YamlMap {
+  const entries = Object.entries(settings).map(([key, value]) => {
+    const replacement = isYamlMap(other) ? other[key] : undefined
+    if (STORED.includes(key)) return [key, replacement ?? value]
+    const holdsMore = depth === 0 ? key.startsWith('gateway') : depth === 1 && !key.endsWith('connection')
+    return [key, holdsMore && isYamlMap(value) ? withStoredOf(replacement, value, depth + 1) : value]
+  })
+  return Object.fromEntries(entries)
+}
+
+/** Layers come lowest precedence first. */
+function readLayers(
+  options: ConfigOptions,
+  file: string,
+): { layers: Layer[]; settings: YamlMap; env: EnvironmentVariables } {
   const env = startingVariables(options)
   const folder = env.SQLMESH_HOME || join(options.home ?? homedir(), '.sqlmesh')
   const name = configFileIn(folder, folder)
-  const personal = () => (name === undefined ? [] : [fileLayer(join(folder, name), join(folder, name), env)])
+  const personal = (from: EnvironmentVariables) =>
+    name === undefined ? [] : [fileLayer(join(folder, name), join(folder, name), from)]
   // Faults in `env_vars` are reported later, with all the others.
   Object.assign(
     env,
-    mapOf(text)(personal()[0]?.settings.env_vars, [], () => {}),
+    mapOf(text)(personal(env)[0]?.settings.env_vars, [], () => {}),
   )
-  return { layers: [projectLayer(options, file, env), ...personal(), ...variableLayers(env)], env }
+  const layersWith = (from: EnvironmentVariables) => [
+    projectLayer(options, file, from),
+    ...personal(from),
+    ...variableLayers(from),
+  ]
+  const merged = (layers: readonly Layer[]) => layers.map((layer) => layer.settings).reduce(merge)
+  const layers = layersWith(env)
+  const settings = merged(layers)
+  // Reading the files again tells just where a credential went, which its value alone would not.
+  const masked = withoutCredentialsIn(
+    JSON.stringify(settings, (key, value) => (key.endsWith('connection') ? undefined : value)),
+    env,
+  )
+  return { layers, env, settings: masked ? withStoredOf(merged(layersWith(masked)), settings) : settings }
 }
 
 function gatewaysOf(settings: YamlMap, report: Report) {
@@ -202,8 +234,7 @@ function inReadingOrder(a: Diagnostic, b: Diagnostic): number {
 /** Reads the project's configuration. Throws a WeftError that lists every fault. */
 export function loadConfig(options: ConfigOptions): Config {
   const file = projectFile(options.directory)
-  const { layers, env } = readLayers(options, file)
-  const settings = layers.map((layer) => layer.settings).reduce(merge)
+  const { layers, settings, env } = readLayers(options, file)
   const faults: Diagnostic[] = []
   const report = reportTo(faults, layers)
   const root = rootSettings(settings, [], report)

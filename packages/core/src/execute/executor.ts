@@ -1,7 +1,7 @@
 import { DIALECTS } from '@weft/sql'
 import { type Session, WarehouseError } from '../adapter.ts'
 import type { Workspace } from '../api/workspace.ts'
-import { withoutSecrets, withSecrets } from '../config/secrets.ts'
+import { withSecrets } from '../config/secrets.ts'
 import { WeftError } from '../errors.ts'
 import { keyOf } from '../names.ts'
 import { patiently, pause } from '../patience.ts'
@@ -57,9 +57,9 @@ export class Executor {
       this.eachSession(1, (session) => session.cancel())
     }
     signal?.addEventListener('abort', cancel)
-    const filledIn = (statements: readonly string[]) =>
-      statements.map((sql) => withSecrets(sql, this.workspace.config.env))
-    const [before, after] = [filledIn(first.plan.before), filledIn(first.plan.after)]
+    const { before, after } = first.plan
+    // A secret that is missing must stop the plan before it begins.
+    for (const sql of [...before, ...after]) withSecrets(sql, this.workspace.config.env)
     try {
       report.emit({ event: 'began', plan: first.plan })
       await this.statements('before_all', before)
@@ -96,7 +96,6 @@ export class Executor {
     try {
       for (const sql of statements) await this.warehouse.session.execute([sql])
     } catch (error) {
-      if (error instanceof WarehouseError) error.message = withoutSecrets(error.message, this.workspace.config.env)
       throw refused(error, what, 'Correct the statement, and run the command again.')
     }
   }

@@ -3,13 +3,15 @@ import type { BoundViews, GrantSupport, ObjectName, Session } from '../adapter.t
 import { type CodeHost, loadRows } from '../code/load-rows.ts'
 import { WeftError } from '../errors.ts'
 import { syncGrants } from '../grants/sync-grants.ts'
-import type { Idioms } from '../idioms.ts'
+import type { Idioms, LayoutColumn } from '../idioms.ts'
 import { withColumns } from '../kinds/by-name.ts'
 import { contentHashOf, seedFileOf } from '../model/analyse-seed.ts'
 import type { Model } from '../model/model.ts'
+import { quoted } from '../names.ts'
 import { isLasting } from '../patience.ts'
-import type { Step } from '../plan/plan.ts'
+import type { Creation, Step } from '../plan/plan.ts'
 import { seedRows } from '../seeds/read-seed.ts'
+import { describe } from '../tools/describe.ts'
 import { alignColumns, columnsOf } from './align.ts'
 import type { AuditFailure, StepFailure } from './events.ts'
 import { runCheck } from './run-check.ts'
@@ -62,6 +64,24 @@ async function loadSeed(
   await session.load(table, seedRows(seed))
 }
 
+async function creation(
+  { session, dialect, idioms }: StepContext,
+  { create, query, layout }: Creation,
+): Promise<string> {
+  const columns = await describe(session, `(${query})`, dialect)
+  const typed = <Column extends LayoutColumn>(column: Column): Column => ({
+    ...column,
+    type:
+      columns.find(({ name }) => quoted(name, dialect).toLowerCase() === column.sql.toLowerCase())?.type ?? column.type,
+  })
+  const partitionedBy = layout.partitionedBy.map((entry) => ({ ...entry, column: entry.column && typed(entry.column) }))
+  return idioms.createTable(
+    create,
+    { query },
+    { ...layout, partitionedBy, timeColumn: layout.timeColumn && typed(layout.timeColumn) },
+  )
+}
+
 /** Runs some operations of a step. Gives the audits that failed without blocking. */
 export async function runStep(
   context: StepContext,
@@ -83,6 +103,7 @@ export async function runStep(
         const names = (await columnsOf(session, operation.columnsOf ?? '')).map(({ name }) => name)
         statements.push(withColumns(operation.sql, names, dialect))
       } else if ('align' in operation) await alignColumns(context, operation)
+      else if ('create' in operation) statements.push(await creation(context, operation))
       else if ('copyPartitionsOf' in operation) await session.copyPartitions?.(operation)
       else if ('loadRows' in operation) await loadRows(session, context.host, model, operation)
       else if ('grantsOn' in operation) await syncGrants(session, context.grants, [operation])

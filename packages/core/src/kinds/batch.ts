@@ -63,8 +63,12 @@ export class Batch {
 
   create(content: Content): Operation[] {
     const { compiler, model, object, when } = this
-    const sql = inModel(model, () => compiler.idioms.createTable(object, content, layoutOf(compiler, model, when)))
-    return outside(compiler, 'before', run(sql))
+    const layout = layoutOf(compiler, model, when)
+    const operation =
+      'query' in content && this.partitions.needTypes
+        ? { create: object, ...content, layout: { ...layout } }
+        : { sql: inModel(model, () => compiler.idioms.createTable(object, content, layout)) }
+    return outside(compiler, 'before', [operation])
   }
 
   clear(): Operation[] {

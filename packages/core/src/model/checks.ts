@@ -58,11 +58,16 @@ export function checkKeys(model: Declaration, content: Content, report: Analysis
       ),
     )
   }
+  const isGivenByWarehouse = (key = '', role: string) =>
+    role === 'partitioned_by' && DIALECTS[model.dialect].scoping.pseudoColumns.has(key)
   const checkAll = (exprs: readonly string[] | undefined, role: string) => {
     for (const expr of exprs ?? []) {
       walk(
         parseWhole(fragmentOf(expr, DIALECTS[model.dialect], model.at), DIALECTS[model.dialect], parseExpr),
-        (node: Node) => node.kind === 'column' && check(node.name[0]?.name ?? '', role),
+        (node: Node) =>
+          node.kind === 'column' &&
+          !isGivenByWarehouse(node.name[0]?.key, role) &&
+          check(node.name[0]?.name ?? '', role),
       )
     }
   }

@@ -166,6 +166,13 @@ export function versionOf(
     (rendered.dynamic.query || statements.unseen) && templateOf(model),
     (unproved || model.dependsOn) &&
       parents.filter(({ key }) => unproved || model.dependsOn?.includes(key)).map(interfaceOf),
+    // Readers can see a row's partition then, as if it were a column.
+    ...(model.partitionedBy ?? []).filter((sql) =>
+      sql
+        .toUpperCase()
+        .split(/\W+/)
+        .some((word) => DIALECTS[model.dialect].scoping.pseudoColumns.has(word)),
+    ),
   )
   const version = nameSafeDigest(rows, named, rest?.hash, layout, order?.hash, storageOf(model), statements.texts)
   // What a volatile function gave belongs to one table: once that is rebuilt, it has changed.

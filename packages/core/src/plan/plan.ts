@@ -4,7 +4,7 @@ import type { Thresholds } from '../audits/thresholds.ts'
 import type { RowLoad } from '../code/load-rows.ts'
 import type { NameMapping } from '../config/schema.ts'
 import type { GrantSync } from '../grants/sync-grants.ts'
-import type { Idioms, Properties, ViewDefinition } from '../idioms.ts'
+import type { Idioms, Layout, Properties, ViewDefinition } from '../idioms.ts'
 import type { TouchedExposure } from '../lineage/touched-exposures.ts'
 import type { Models, OnChange } from '../model/model.ts'
 import type { LedgerChange } from '../state/ledger.ts'
@@ -137,6 +137,13 @@ export interface Alignment {
   readonly views?: readonly ViewDefinition[]
 }
 
+/** Makes a table whose layout depends on the types of its query. */
+export interface Creation {
+  readonly create: ObjectName
+  readonly query: string
+  readonly layout: Layout
+}
+
 /** Outside a step's transaction. */
 export type Phase = 'before' | 'after'
 
@@ -145,6 +152,7 @@ export type Operation =
   (
     | { readonly sql: string; readonly columnsOf?: string }
     | Check
+    | Creation
     | Alignment
     | GrantSync
     | RowLoad

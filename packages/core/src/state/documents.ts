@@ -1,5 +1,6 @@
 import { DIALECTS, type Dialect } from '@weft/sql'
 import type { Adapter, SchemaName, Session } from '../adapter.ts'
+import { keepingStandIns } from '../config/secrets.ts'
 import { objectSql, plainOn } from '../names.ts'
 
 /** Each table maps a key to a JSON document, which keeps the format the same on every warehouse. */
@@ -85,7 +86,9 @@ export class Documents {
     for (const [name, entries] of Object.entries(replacements)) {
       const table = this.table(name)
       statements.push(...this.among(entries.map(([id]) => id)).map((among) => `DELETE FROM ${table} WHERE ${among}`))
-      const rows = entries.flatMap(([id, document]) => (document ? [[id, JSON.stringify(document)] as const] : []))
+      const rows = entries.flatMap(([id, document]) =>
+        document ? [[id, keepingStandIns(JSON.stringify(document))] as const] : [],
+      )
       if (rows.reduce((size, [, text]) => size + text.length, 0) > INLINE_CHARACTERS) {
         await session.execute(statements.splice(0))
         await session.load(this.object(name), name === 'leases' ? rows.map((row) => [...row, null]) : rows)

@@ -1,4 +1,5 @@
 import type { Adapter, ConnectionSettings, Driver } from '../adapter.ts'
+import { guardedAdapter } from '../config/secrets.ts'
 import type { Project } from '../project/load-project.ts'
 import type { TemplateValues } from './test-template.ts'
 
@@ -34,8 +35,11 @@ export class TestHost {
   async open(connection: ConnectionSettings): Promise<Adapter> {
     const settings = JSON.stringify(connection)
     if (this.opened?.settings !== settings) await this.close()
-    const { directory } = this.project
-    this.opened ??= { settings, adapter: await this.driver.open(connection, { directory, readOnly: false }) }
+    const { directory, config } = this.project
+    this.opened ??= {
+      settings,
+      adapter: guardedAdapter(await this.driver.open(connection, { directory, readOnly: false }), config.env),
+    }
     return this.opened.adapter
   }
 
