@@ -1,4 +1,5 @@
 import {
+  allOf,
   batchesOf,
   Calls,
   isPassing,
@@ -128,10 +129,8 @@ export class BigQuerySession implements Session {
     }
   }
 
-  async query(text: string, limit = Number.POSITIVE_INFINITY): Promise<Rows> {
-    const pages: Rows[] = []
-    for await (const page of this.pages(text, limit)) pages.push(page)
-    return { columns: pages[0]?.columns ?? [], rows: pages.flatMap(({ rows }) => rows) }
+  query(text: string, limit = Number.POSITIVE_INFINITY): Promise<Rows> {
+    return allOf(this.pages(text, limit))
   }
 
   stream(text: string): AsyncIterable<Rows> {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import {
+  allOf,
   batchesOf,
   Calls,
   type Label,
@@ -10,6 +11,7 @@ import {
   stoppable,
   type TextRow,
   type TextRows,
+  type Value,
   valuesOf,
   WarehouseError,
 } from '@weft/core'
@@ -90,10 +92,8 @@ export class SnowflakeSession implements Session {
     this.connection = connection
     try {
       await this.send(connection, setUp, signal)
-      const { rows } = await this.read(
-        await this.send(connection, 'SELECT CURRENT_SESSION(), CURRENT_WAREHOUSE()', signal),
-        0,
-        1,
+      const { rows } = await allOf(
+        this.pages(await this.send(connection, 'SELECT CURRENT_SESSION(), CURRENT_WAREHOUSE()', signal), 1),
       )
       const [id, usual] = rows[0] ?? []
       this.id = String(id)
@@ -109,15 +109,20 @@ export class SnowflakeSession implements Session {
     return this.calls.run(async (signal) => this.send(await this.connected(signal), text, signal, binds))
   }
 
-  private async read(statement: RowStatement, start: number, count: number): Promise<Rows> {
+  /** The last page may be empty. The client forgets rows as it goes, so a result can be read once. */
+  private async *pages(statement: RowStatement, limit: number): AsyncIterable<Rows> {
     const columns = (statement.getColumns() ?? []).map(columnOf)
-    const end = Math.min(start + count, statement.getNumRows()) - 1
+    let rows: Value[][] = []
     try {
-      const cells: unknown[][] = end < start ? [] : await statement.streamRows({ start, end }).toArray()
-      return { columns, rows: cells.map((row) => columns.map((column, i) => valueIn(row[i], column))) }
+      for await (const cells of statement.streamRows({ end: Math.min(limit, statement.getNumRows()) - 1 })) {
+        if (rows.push(columns.map((column, i) => valueIn(cells[i], column))) < PAGE_ROWS) continue
+        yield { columns, rows }
+        rows = []
+      }
     } catch (error) {
       throw this.account.classified(error)
     }
+    yield { columns, rows }
   }
 
   async execute(statements: readonly string[]): Promise<void> {
@@ -130,16 +135,14 @@ export class SnowflakeSession implements Session {
 
   async query(text: string, limit = Number.POSITIVE_INFINITY): Promise<Rows> {
     const statement = await this.run(text)
-    if (limit > 0) return this.read(statement, 0, limit)
+    if (limit > 0) return allOf(this.pages(statement, limit))
     // The client does not tell how long a column of text may be.
     const { rows } = await this.query(`DESCRIBE RESULT ${sql.string(statement.getQueryId())}`)
     return { columns: rows.map(([name, type]) => ({ name: String(name), type: String(type) })), rows: [] }
   }
 
   async *stream(text: string): AsyncIterable<Rows> {
-    const statement = await this.run(text)
-    for (let start = 0; start < statement.getNumRows(); start += PAGE_ROWS)
-      yield await this.read(statement, start, PAGE_ROWS)
+    yield* this.pages(await this.run(text), Number.POSITIVE_INFINITY)
   }
 
   async transaction<T>(work: () => Promise<T>): Promise<T> {

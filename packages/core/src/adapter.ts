@@ -61,6 +61,12 @@ export interface Rows {
   readonly rows: readonly (readonly Value[])[]
 }
 
+export async function allOf(stream: AsyncIterable<Rows>): Promise<Rows> {
+  const pages: Rows[] = []
+  for await (const page of stream) pages.push(page)
+  return { columns: pages[0]?.columns ?? [], rows: pages.flatMap(({ rows }) => rows) }
+}
+
 /** The warehouse rejected a statement. The message holds no secret. */
 export class WarehouseError extends Error {
   override readonly name = 'WarehouseError'

@@ -57,7 +57,9 @@ export class Engine {
         if (drop) request.socket.destroy()
         else
           response
-            .writeHead(status, { 'Content-Type': 'application/json; charset=UTF-8' })
+            .writeHead(status, {
+              'Content-Type': text === undefined ? 'application/json; charset=UTF-8' : 'application/octet-stream',
+            })
             .end(text ?? JSON.stringify(json))
       } catch (error) {
         response
