@@ -34,6 +34,17 @@ async function* copyText(rows: TextRows): AsyncIterable<string> {
   yield chunk
 }
 
+/** A cursor that is closing waits for an answer, and does not notice that the connection has gone. */
+function unlessLost<T>(client: Client, work: () => Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const lost = () => reject(new Error('The connection was lost.'))
+    client.once('end', lost)
+    work()
+      .then(resolve, reject)
+      .finally(() => client.off('end', lost))
+  })
+}
+
 export class PostgresSession implements Session {
   private readonly calls = new Calls()
   private connection?: Connection
@@ -58,7 +69,7 @@ export class PostgresSession implements Session {
         return await stoppable(
           signal,
           () => this.interrupt(identity),
-          () => call(client, signal),
+          () => unlessLost(client, () => call(client, signal)),
         )
       } catch (error) {
         if (isDisconnection(error)) this.disconnect()
