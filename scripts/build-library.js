@@ -1,10 +1,10 @@
 // Builds the JavaScript of the package in the current folder into an emptied dist/.
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { build } from 'esbuild'
 
 rmSync('dist', { recursive: true, force: true })
 await build({
-  entryPoints: ['src/index.ts'],
+  entryPoints: ['src/index.ts', 'src/toolkit.ts'].filter(existsSync),
   outdir: 'dist',
   bundle: true,
   splitting: true,

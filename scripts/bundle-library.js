@@ -27,7 +27,7 @@ await build({
 }).catch(() => process.exit(1))
 
 execSync('tsc -p tsconfig.build.json', { cwd: app, stdio: 'inherit' })
-for (const name of ['core', 'sql', 'jinja']) {
+for (const name of ['core', 'dbt', 'sql', 'jinja']) {
   const filter = (path) => isDeclaration(path) || statSync(path).isDirectory()
   cpSync(join(root, 'packages', name, 'dist'), join(dist, 'types', name), { recursive: true, filter })
 }

@@ -6,6 +6,7 @@ import { addHousekeeping, addInit } from './flags/housekeeping.ts'
 import { addPlanning } from './flags/planning.ts'
 import { accepting, collect } from './flags/shared.ts'
 import { addStyle } from './flags/style.ts'
+import { addSwitching } from './flags/switching.ts'
 import { addTesting } from './flags/testing.ts'
 import { addTools } from './flags/tools.ts'
 
@@ -18,6 +19,9 @@ export function createProgram(): Command {
     .option('--config <name>', 'use this export of config.ts')
     .addOption(new Option('--gateway <name>', 'the gateway to use').env('SQLMESH_GATEWAY'))
     .addOption(new Option('--dotenv <file>', 'read this in place of .env').env('SQLMESH_DOTENV_PATH'))
+    .option('--target <name>', "in a dbt project: the profile's target to use")
+    .option('--profiles-dir <folder>', 'in a dbt project: the folder of profiles.yml')
+    .addOption(new Option('--project-dir <folder>').hideHelp())
     .configureHelp({
       subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
     })
@@ -31,5 +35,6 @@ export function createProgram(): Command {
   addStyle(program)
   addHousekeeping(program)
   addTools(program)
+  addSwitching(program)
   return program
 }

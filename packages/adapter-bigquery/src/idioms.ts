@@ -35,7 +35,7 @@ function storageOf(layout: Layout): string {
   return [
     partitioning ? ` PARTITION BY ${partitioning.clause}` : '',
     clustered.length > 0 ? ` CLUSTER BY ${clustered.join(', ')}` : '',
-    optionsOf(passedOn(layout, TABLE_OPTIONS, ['copy_partitions', 'creatable_type'])),
+    optionsOf(passedOn(layout, TABLE_OPTIONS, ['copy_partitions', 'partition_time_column', 'creatable_type'])),
   ].join('')
 }
 
@@ -76,6 +76,8 @@ export const idioms: Partial<Idioms> = {
     create: (_sort, view, query, layout) =>
       `CREATE OR REPLACE MATERIALIZED VIEW ${sql.object(view)}${storageOf(layout)} AS ${query}`,
   },
+  sortOf: (object) =>
+    `SELECT table_type FROM ${sql.schema(object)}.INFORMATION_SCHEMA.TABLES WHERE table_name = ${sql.string(object.name)}`,
   viewDefinitions: (schemas) =>
     schemas
       .map(

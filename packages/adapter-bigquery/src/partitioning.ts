@@ -72,7 +72,9 @@ export function partitions(layout: Layout): Partitions {
   const timed = unit && timeColumn && (ingests || bare(column) === bare(timeColumn.sql))
   const truncated = (time: string) => `TIMESTAMP_TRUNC(CAST(${time} AS TIMESTAMP), ${unit?.toUpperCase()})`
   const literal = (at: number) => sql.string(new Date(at).toISOString())
-  const copies = unit && isSet(layout, 'copy_partitions') && (timed || !(ingests || widened))
+  const given = layout.properties.partition_time_column?.sql
+  const value = given ?? timeColumn?.sql
+  const copies = unit && isSet(layout, 'copy_partitions') && (timed || (ingests ? given : !widened))
   const named = (alias?: string) => (alias ? `${alias}.${column}` : column)
   return {
     needTypes: partitioning.untyped,
@@ -83,7 +85,7 @@ export function partitions(layout: Layout): Partitions {
       ? {
           name: INGESTION,
           shownAs: 'partition_time',
-          value: timeColumn && truncated(timeColumn.sql),
+          value: value && truncated(value),
           // A date is read in the project's zone, which is less than a day from UTC.
           within:
             timeColumn &&

@@ -16,6 +16,7 @@ interface Reader {
   readonly definition: string
   /** Gives it the same columns and no hold on anything. Reading it is then an error. */
   readonly detachment: string
+  readonly isPlain: boolean
 }
 
 const regclass = (object: ObjectName): string => `${sql.string(sql.object(object))}::regclass`
@@ -40,19 +41,20 @@ class Rebinder {
   }
 
   /** The views that read a relation, or some of its columns. Throws if any is not Weft's. */
-  private async readersOf(relation: ObjectName, columns?: readonly string[]): Promise<Reader[]> {
+  async readersOf(relation: ObjectName, columns?: readonly string[]): Promise<Reader[]> {
     const numbers = `SELECT attnum FROM pg_attribute WHERE attrelid = d.refobjid AND attname = ANY (ARRAY[${columns?.map(sql.string)}]::text[])`
     const { rows } = await this.session.query(`
       SELECT DISTINCT reader_schema.nspname::text, reader.relname::text, pg_get_viewdef(reader.oid), array_to_string(reader.reloptions, ', '), (
         SELECT string_agg(format('CAST(NULL AS %s)%s AS %I', format_type(atttypid, atttypmod),
           CASE WHEN attcollation <> 0 THEN ' COLLATE ' || attcollation::regcollation END, attname), ', ' ORDER BY attnum)
-        FROM pg_attribute WHERE attrelid = reader.oid AND attnum > 0)
+        FROM pg_attribute WHERE attrelid = reader.oid AND attnum > 0), reader.relkind = 'v'
       FROM ${READERS} WHERE d.refobjid = ${regclass(relation)} ${columns ? `AND d.refobjsubid IN (${numbers})` : ''}`)
-    const readers = rows.map(([schema, name, query, options, items]) => {
+    const readers = rows.map(([schema, name, query, options, items, isPlain]) => {
       const view = { catalog: relation.catalog, schema: String(schema), name: String(name) }
       const head = `CREATE OR REPLACE VIEW ${sql.object(view)}${options ? ` WITH (${options})` : ''} AS`
       return {
         view,
+        isPlain: isPlain === true,
         definition: `${head} ${query}`,
         detachment: `${head} SELECT ${items} WHERE CAST(CAST('${OUT_OF_DATE}' AS TEXT) AS BOOLEAN)`,
       }
@@ -63,23 +65,30 @@ class Rebinder {
     throw new WarehouseError(message, 'lasting', 'view-in-the-way')
   }
 
-  /** Runs `work` while nothing reads the relation. A view that no longer fits it stays detached, as it would be broken elsewhere. */
+  /** Gives what attaches the readers again. One that no longer fits stays detached, as it would be broken elsewhere. */
+  async detach(relation: ObjectName, columns?: readonly string[]): Promise<() => Promise<void>> {
+    const readers = await this.readersOf(relation, columns)
+    await this.session.execute(readers.map(({ detachment }) => detachment))
+    return async () => {
+      for (const { view, definition } of readers) {
+        const refusal = await this.attempt([definition])
+        if (refusal?.code === OTHER_COLUMNS) await this.remake(view, [definition])
+      }
+    }
+  }
+
   async whileDetached(
     relation: ObjectName,
     columns: readonly string[] | undefined,
     work: () => Promise<void>,
   ): Promise<void> {
-    const readers = await this.readersOf(relation, columns)
-    await this.session.execute(readers.map(({ detachment }) => detachment))
+    const attach = await this.detach(relation, columns)
     await work()
-    for (const { view, definition } of readers) {
-      const refusal = await this.attempt([definition])
-      if (refusal?.code === OTHER_COLUMNS) await this.remake(view, [definition])
-    }
+    await attach()
   }
 
   /** The statements that give a view its owner, its grants and its comment again. */
-  private async belongings(view: ObjectName): Promise<string[]> {
+  async belongings(view: ObjectName): Promise<string[]> {
     const grant = (column: string) => `format('GRANT %s%s ON %s TO %s%s', privilege_type, ${column}, name,
       CASE grantee WHEN 0 THEN 'PUBLIC' ELSE quote_ident(pg_get_userbyid(grantee)) END, CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END)`
     const { rows } = await this.session.query(`
@@ -132,5 +141,15 @@ export const boundViews: BoundViews = {
     await session.execute([WAIT_BRIEFLY])
     await new Rebinder(session, isOwn).whileDetached(table, columns, () => session.execute(statements))
     await session.execute([WAIT_AS_USUAL])
+  },
+  detach: (session, table, isOwn) => new Rebinder(session, isOwn).detach(table),
+  async succession(session, object, successor) {
+    const rebinder = new Rebinder(session, () => true)
+    // A materialized view cannot be replaced, and goes on reading the same table.
+    const readers = (await rebinder.readersOf(object)).filter(({ isPlain }) => isPlain)
+    return [
+      ...(successor === 'view' ? await rebinder.belongings(object) : []),
+      ...readers.map(({ definition }) => definition),
+    ]
   },
 }

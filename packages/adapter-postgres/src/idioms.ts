@@ -38,6 +38,15 @@ export const idioms: Partial<Idioms> = {
     const [, ...comments] = usual.createView(definition)
     return [`CREATE OR REPLACE VIEW ${sql.object(definition.view)}${options} AS ${definition.query}`, ...comments]
   },
+  sortOf: (object) =>
+    `SELECT CASE WHEN relkind IN ('v', 'm') THEN 'view' ELSE 'table' END FROM pg_class WHERE oid = to_regclass(${sql.string(sql.object({ ...object, catalog: '' }))})`,
+  movesTables: true,
+  renameTable: (table, to, keyword = 'TABLE') => [
+    ...usual.renameTable(table, to, keyword),
+    ...(to.schema === table.schema
+      ? []
+      : [`ALTER ${keyword} ${sql.object({ ...table, name: to.name })} SET SCHEMA ${sql.name(to.schema)}`]),
+  ],
   viewDefinitions: (schemas) =>
     `SELECT current_database(), schemaname, viewname, definition FROM pg_views WHERE schemaname IN (${schemas.map(({ schema }) => sql.string(schema)).join(', ')})`,
 }

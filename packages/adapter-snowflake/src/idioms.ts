@@ -85,6 +85,10 @@ export const idiomsFor = (settings: ConnectionSettings): Partial<Idioms> => ({
       return ['CREATE OR REPLACE', ...head, ...clustering(layout), `AS ${query}`].join(' ')
     },
   },
+  sortOf: ({ catalog, schema, name }) =>
+    `SELECT table_type FROM ${sql.name(catalog)}.INFORMATION_SCHEMA.TABLES WHERE table_schema = ${sql.string(schema)} AND table_name = ${sql.string(name)}`,
+  movesTables: true,
+  renameTable: (table, to, keyword = 'TABLE') => [`ALTER ${keyword} ${sql.object(table)} RENAME TO ${sql.object(to)}`],
   viewDefinitions: (schemas) =>
     [...new Set(schemas.map(({ catalog }) => catalog))]
       .map(

@@ -210,6 +210,10 @@ export interface BoundViews {
     change: { readonly table: ObjectName; readonly columns: readonly string[]; readonly statements: readonly string[] },
     isOwn: (view: ObjectName) => boolean,
   ): Promise<void>
+  /** Makes Weft's views let go of a table. Gives what has them read whatever then has its name. */
+  detach(session: Session, table: ObjectName, isOwn: (view: ObjectName) => boolean): Promise<() => Promise<void>>
+  /** The statements that hand an object's readers over to the one that takes its name. A view also gets its grants. */
+  succession(session: Session, object: ObjectName, successor: CatalogObject['type']): Promise<string[]>
 }
 
 /** What an adapter package exports as `driver`. Loading it is cheap: the client library is loaded by `open`. */

@@ -1,6 +1,6 @@
 import { type DataType, DIALECTS, type DialectName } from '@weft/sql'
 import type { ObjectName, SchemaName } from './adapter.ts'
-import { objectSql, schemaSql } from './names.ts'
+import { keyOf, objectSql, quoted, schemaSql } from './names.ts'
 import type { Range } from './time/ranges.ts'
 import type { IntervalUnit } from './time/units.ts'
 
@@ -108,6 +108,11 @@ export interface Idioms {
     readonly keywords: Partial<Record<StoredView, string>>
     create(sort: StoredView, view: ObjectName, query: string, layout: Layout): string
   }
+  /** Gives one row if the object exists, whose first value holds the word view if it is one. */
+  sortOf(object: ObjectName): string
+  /** Gives a table another name, in the same schema unless `movesTables`. */
+  renameTable(table: ObjectName, to: ObjectName, keyword?: string): string[]
+  readonly movesTables?: boolean
   /** Gives the catalog, schema, name and SQL of the views in these schemas, at least. */
   viewDefinitions(schemas: readonly SchemaName[]): string
 }
@@ -160,6 +165,11 @@ export function idiomsOf(target: DialectName, own?: Partial<Idioms>): Idioms {
       ...columns.flatMap(({ sql, description }) =>
         description ? `COMMENT ON COLUMN ${named(view)}.${sql} IS ${string(description)}` : [],
       ),
+    ],
+    sortOf: ({ catalog, schema, name }) =>
+      `SELECT table_type FROM information_schema.tables WHERE LOWER(table_catalog || '.' || table_schema || '.' || table_name) = ${string(keyOf({ catalog, schema, name }))}`,
+    renameTable: (table, to, keyword = 'TABLE') => [
+      `ALTER ${keyword} ${named(table)} RENAME TO ${quoted(to.name, dialect)}`,
     ],
     viewDefinitions: () =>
       'SELECT table_catalog, table_schema, table_name, view_definition FROM information_schema.views',

@@ -4,9 +4,9 @@ import { own } from './python/signature.ts'
 import type { Instance, Value } from './python/values.ts'
 import { invoke } from './runtime/evaluate.ts'
 import { execute } from './runtime/execute.ts'
-import { fromHost, toHost } from './runtime/host.ts'
+import { fromHost, Pending, toHost } from './runtime/host.ts'
 import { macroValue } from './runtime/macro.ts'
-import { Output } from './runtime/output.ts'
+import { Output, type Span } from './runtime/output.ts'
 import { type Context, type Program, Render } from './runtime/render.ts'
 import { Scope } from './runtime/scope.ts'
 import type { Statement } from './syntax/ast.ts'
@@ -22,8 +22,15 @@ export interface CompileOptions {
   readonly tests?: Readonly<Record<string, Instance>>
 }
 
+export interface RenderOptions {
+  /** Attributes, items and calls of what is undefined are undefined too, outside macros of other files. */
+  readonly lenient?: boolean
+}
+
 export interface MappedText {
   readonly text: string
+  /** Plain data, for `offsetIn`. */
+  readonly spans: readonly Span[]
   /** The same character in the template if the author wrote it, or else the tag that produced it. */
   sourceOffset(outputOffset: number): number
 }
@@ -48,9 +55,9 @@ export class Template {
     this.program = { text, path, body: parseTemplate({ text, path }), find, load: (name) => load?.(name)?.program }
   }
 
-  render(context: Context = {}): string {
+  render(context: Context = {}, options?: RenderOptions): string {
     const output = new Output()
-    this.write(output, context, false)
+    this.write(output, context, false, options)
     return output.text
   }
 
@@ -64,7 +71,7 @@ export class Template {
   renderMapped(context: Context = {}): MappedText {
     const output = new Output(true)
     this.write(output, context, false)
-    return { text: output.text, sourceOffset: (offset) => output.sourceOffset(offset) }
+    return { text: output.text, spans: output.spans ?? [], sourceOffset: (offset) => output.sourceOffset(offset) }
   }
 
   /**
@@ -96,8 +103,21 @@ export class Template {
     )
   }
 
-  private write(output: Output, context: Context, canWait: boolean): Eventual<unknown> {
+  /** For a host function to return. It stands for this template's text, in the context of the render that called. */
+  included(): unknown {
+    return new Pending((render) => {
+      const output = new Output()
+      const scope = new Scope(render, this.program, render.context)
+      return after(
+        render.deeper(() => execute(this.program.body, scope, output)),
+        () => output.text,
+      )
+    })
+  }
+
+  private write(output: Output, context: Context, canWait: boolean, options?: RenderOptions): Eventual<unknown> {
     const render = new Render(context, canWait)
+    if (options?.lenient) render.lenient.add(this.program)
     return render.run(() => execute(this.program.body, new Scope(render, this.program, context), output))
   }
 }
@@ -107,11 +127,16 @@ export function compile(text: string, options: CompileOptions = {}): Template {
   return new Template(text, options)
 }
 
+function called(macro: Value, args: readonly unknown[], render: Render): Eventual<Value> {
+  return invoke(macro, { positional: args.map((arg) => fromHost(arg, render.copies)), named: new Map() }, render)
+}
+
 /** Calls a macro from the host with plain values, and gives its text or the plain value that it returned. */
 export async function callMacro(macro: Value, args: readonly unknown[] = [], context: Context = {}): Promise<unknown> {
   const render = new Render(context, true)
-  return render.run(() => {
-    const positional = args.map((arg) => fromHost(arg, render.copies))
-    return after(invoke(macro, { positional, named: new Map() }, render), toHost)
-  })
+  return render.run(() => after(called(macro, args, render), toHost))
 }
+
+/** For a host function to return. It stands for what a macro gives, after `then`. */
+export const calling = (macro: Value, args: readonly unknown[], then = (value: unknown) => value): unknown =>
+  new Pending((render) => after(called(macro, args, render), (value) => fromHost(then(toHost(value)), new Map())))

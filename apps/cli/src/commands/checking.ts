@@ -4,13 +4,16 @@ import { showChanges } from '../output/plan.ts'
 import { showAudits } from '../output/results.ts'
 import { showRows } from '../output/table.ts'
 import { print } from '../output/terminal.ts'
-import { type GlobalFlags, inWorkspace } from './workspace.ts'
+import { type GlobalFlags, inWorkspace, type SelectionFlags, selectorsOf } from './workspace.ts'
 
 type TimeFlags = GlobalFlags & weft.TimeOptions
 
-export const audit = (flags: TimeFlags & { model?: string[] }): Promise<number> =>
+export const audit = (flags: TimeFlags & SelectionFlags & { model?: string[] }): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    const results = await weft.audit(workspace, await workspace.load(), { ...flags, models: flags.model })
+    const results = await weft.audit(workspace, await workspace.load(), {
+      ...flags,
+      models: selectorsOf(flags, flags.model),
+    })
     showAudits(results)
     return results.every(({ failure }) => !failure)
   })

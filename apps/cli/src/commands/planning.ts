@@ -6,7 +6,7 @@ import { showBackfills, showPlan, showSql } from '../output/plan.ts'
 import { Progress, showOutcome } from '../output/progress.ts'
 import { dim, harmless, plural, print } from '../output/terminal.ts'
 import { showTests } from '../output/tests.ts'
-import { type GlobalFlags, inWorkspace } from './workspace.ts'
+import { type GlobalFlags, inWorkspace, type SelectionFlags, selectorsOf } from './workspace.ts'
 
 const EXIT_INTERRUPTED = 130
 
@@ -22,7 +22,7 @@ interface ApprovalFlags extends GlobalFlags {
   readonly executionTime?: string
 }
 
-interface PlanFlags extends ApprovalFlags, weft.TimeOptions {
+interface PlanFlags extends ApprovalFlags, SelectionFlags, weft.TimeOptions {
   readonly createFrom?: string
   readonly includeUnmodified?: boolean
   readonly selectModel?: string[]
@@ -127,7 +127,7 @@ export const plan = (flags: PlanFlags, environment?: string): Promise<number> =>
     const proposal = await weft.plan(workspace, project, {
       ...flags,
       environment,
-      select: flags.selectModel,
+      select: selectorsOf(flags, flags.selectModel),
       restate: flags.restateModel,
       rewind: flags.rewindModel,
       backfill: flags.backfillModel,
@@ -155,7 +155,7 @@ export const revert = (flags: ApprovalFlags & { readonly to?: number }, environm
 export const apply = (flags: GlobalFlags, file: string): Promise<number> =>
   inWorkspace(flags, (workspace) => execute(workspace, weft.readProposal(weft.readText(file), file)))
 
-interface RunFlags extends GlobalFlags, weft.TimeOptions {
+interface RunFlags extends GlobalFlags, SelectionFlags, weft.TimeOptions {
   readonly selectModel?: string[]
   readonly refreshModel?: string[]
   readonly autoUpstream: boolean
@@ -174,9 +174,9 @@ export const run = (flags: RunFlags, environment?: string): Promise<number> =>
     const proposal = await weft.planRun(workspace, {
       ...flags,
       environment,
-      select: flags.selectModel,
+      select: selectorsOf(flags, flags.selectModel),
       refresh: flags.refreshModel,
-      withoutAncestors: !flags.autoUpstream,
+      withoutAncestors: !flags.autoUpstream || !flags.selectModel,
     })
     for (const notice of proposal.plan.notices) print(notice)
     if (weft.hasWork(proposal.plan)) return execute(workspace, proposal, flags.exitOnEnvUpdate)

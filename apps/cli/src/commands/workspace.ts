@@ -1,5 +1,7 @@
 import { driver, motherduck } from '@weft/adapter-duckdb'
-import { type Drivers, foldersMatching, parseVariables, Workspace } from '@weft/core'
+import { type Drivers, excluding, foldersMatching, parseVariables, Workspace } from '@weft/core'
+import { dbt } from '@weft/dbt'
+import { harmless, printError } from '../output/terminal.ts'
 
 export interface GlobalFlags {
   readonly paths?: readonly string[]
@@ -7,11 +9,30 @@ export interface GlobalFlags {
   readonly dotenv?: string
   readonly vars?: readonly string[]
   readonly config?: string
+  readonly target?: string
+  readonly profilesDir?: string
+  readonly projectDir?: string
+}
+
+export interface SelectionFlags {
+  readonly select?: readonly string[]
+  readonly exclude?: readonly string[]
+  readonly selector?: string
+}
+
+/** All the selectors that the flags give, after those of the command's `own` flag. */
+export function selectorsOf(
+  { select = [], exclude = [], selector }: SelectionFlags,
+  own: readonly string[] = [],
+): string[] | undefined {
+  const all = [...own, ...select, ...(selector ? [`selector:${selector}`] : []), ...exclude.map(excluding)]
+  return all.length > 0 ? all : undefined
 }
 
 export const DRIVERS: Drivers = [driver, motherduck]
 
-export const directoryOf = ({ paths = [] }: GlobalFlags): string => paths.flatMap(foldersMatching)[0] ?? '.'
+export const directoryOf = ({ paths = [], projectDir }: GlobalFlags): string =>
+  projectDir ?? paths.flatMap(foldersMatching)[0] ?? '.'
 
 export function openWorkspace(flags: GlobalFlags): Workspace {
   const directory = directoryOf(flags)
@@ -23,7 +44,10 @@ export function openWorkspace(flags: GlobalFlags): Workspace {
     configName: flags.config,
     drivers: DRIVERS,
     adapterFolders: [directory, import.meta.dirname],
-    gateway: flags.gateway,
+    gateway: flags.gateway ?? flags.target,
+    formats: [dbt],
+    profilesDirectory: flags.profilesDir,
+    log: (text) => printError(harmless(text)),
     dotenv: flags.dotenv,
   })
 }

@@ -1,11 +1,11 @@
 import type { Command } from 'commander'
-import { accepting, actionsOf, collect, wholeNumber, withTimes } from './shared.ts'
+import { accepting, actionsOf, collect, wholeNumber, withSelection, withTimes } from './shared.ts'
 import { withStyle } from './style.ts'
 
 const runs = actionsOf(() => import('../commands/checking.ts'))
 
 export function addChecking(program: Command): void {
-  withTimes(program.command('audit').description('run the audits on the tables that are built'))
+  withSelection(withTimes(program.command('audit').description('run the audits on the tables that are built')))
     .option('--model <selector>', 'only these models', collect)
     .action(runs('audit'))
   withStyle(

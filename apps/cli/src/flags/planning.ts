@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { accepting, actionsOf, collect, wholeNumber, withTimes } from './shared.ts'
+import { accepting, actionsOf, collect, wholeNumber, withSelection, withTimes } from './shared.ts'
 
 const runs = actionsOf(() => import('../commands/planning.ts'))
 
@@ -21,7 +21,12 @@ export function addPlanning(program: Command): void {
     .command('plan')
     .description('show what would change in an environment, then build and promote it')
     .argument('[environment]', 'prod, unless given')
-  accepting(withApproval(withTimes(plan)), '--no-prompts', '--no-auto-categorization', '--enable-preview')
+  accepting(
+    withApproval(withSelection(withTimes(plan))),
+    '--no-prompts',
+    '--no-auto-categorization',
+    '--enable-preview',
+  )
     .option('--create-from <environment>', 'the base of a new environment (default: prod)')
     .option('--include-unmodified', 'give a development environment a view of every model')
     .option('--select-model <selector>', 'take local edits of these models only', collect)
@@ -31,6 +36,8 @@ export function addPlanning(program: Command): void {
     .addOption(new Option('--dry-run').hideHelp().implies({ skipBackfill: true }))
     .option('--empty-backfill', 'record ranges as filled without computing them')
     .option('--no-gaps', 'refuse a table that lacks ranges which the one it replaces has')
+    .option('--full-refresh', 'build edited incremental models anew, though they are forward-only')
+    .option('--audits-warn', 'let no audit block')
     .option('--effective-from <time>', 'with --forward-only, compute again from this time')
     .option('--allow-additive-model <selector>', 'let these models gain columns in place', collect)
     .option('--rewind-model <selector>', 'take these SCD models back to how they stood at --rewind-to', collect)
@@ -48,12 +55,18 @@ export function addPlanning(program: Command): void {
     .argument('<file>')
     .action(runs('apply'))
   withTimes(
-    program.command('run').description('fill what is due, with the models that are deployed').argument('[environment]'),
+    withSelection(
+      program
+        .command('run')
+        .description('fill what is due, with the models that are deployed')
+        .argument('[environment]'),
+    ),
   )
     .option('--select-model <selector>', 'run only these models and their ancestors', collect)
     .option('--no-auto-upstream', 'leave out the ancestors of selected models')
     .option('--ignore-cron', 'fill every finished interval, whatever the cron says')
     .option('--refresh-model <selector>', 'run these models now, though nothing of theirs is due', collect)
+    .option('--audits-warn', 'let no audit block')
     .option('--skip-janitor', 'do not clean up first')
     .option(
       '--exit-on-env-update <code>',

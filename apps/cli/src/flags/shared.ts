@@ -25,6 +25,13 @@ export const withTimes = (command: Command): Command =>
     .option('-e, --end <time>', 'the last date, or the time to stop before')
     .option('--execution-time <time>', 'act as if it were this time')
 
+/** dbt's ways to pick models. */
+export const withSelection = (command: Command): Command =>
+  command
+    .option('--select <selectors...>', 'only these models')
+    .option('--exclude <selectors...>', 'leave these models out')
+    .option('--selector <name>', 'only the models of this selector in selectors.yml')
+
 /** Flags of SQLMesh that change nothing here, accepted so that its scripts run. */
 export function accepting(command: Command, ...flags: readonly string[]): Command {
   for (const flag of flags) command.addOption(new Option(flag).hideHelp())

@@ -1,4 +1,13 @@
-import { type Change, formatRange, formatRanges, hasWork, listed, type Operation, type Plan } from '@weft/core'
+import {
+  type Change,
+  formatRange,
+  formatRanges,
+  hasWork,
+  listed,
+  type Operation,
+  type Plan,
+  withoutMarkers,
+} from '@weft/core'
 import { exposureLine } from './exposures.ts'
 import { bold, cyan, dim, green, harmless, indent, plural, print, red, yellow } from './terminal.ts'
 
@@ -147,7 +156,7 @@ function operationText(operation: Operation): string {
 
 export function showSql({ before, schemas, steps, promotion, after, zone }: Plan): void {
   const block = (title: string, lines: readonly string[]) =>
-    lines.length > 0 && print(`\n${bold(`-- ${title}`)}\n${harmless(lines.join('\n'))}`)
+    lines.length > 0 && print(`\n${bold(`-- ${title}`)}\n${harmless(withoutMarkers(lines.join('\n')))}`)
   const terminated = (statements: readonly string[]) => statements.map((sql) => `${sql};`)
   block('First', terminated([...before, ...schemas]))
   for (const { model, action, range, operations } of steps)

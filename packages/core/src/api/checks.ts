@@ -2,6 +2,7 @@ import { auditChecks } from '../audits/checks.ts'
 import { WeftError } from '../errors.ts'
 import type { AuditFailure } from '../execute/events.ts'
 import { runCheck } from '../execute/run-check.ts'
+import { lateSession } from '../foreign/late-session.ts'
 import { Batch } from '../kinds/batch.ts'
 import { Compiler } from '../kinds/compiler.ts'
 import { hasObject } from '../model/model.ts'
@@ -24,8 +25,8 @@ export async function audit(
   project: Project,
   options: TimeOptions & { readonly models?: readonly string[] } = {},
 ): Promise<AuditResult[]> {
-  const { models, directory } = project
-  const chosen = options.models && new Set(selectModels(options.models, models, directory))
+  const { models } = project
+  const chosen = options.models && new Set(selectModels(options.models, models, project))
   const audited = [...models.values()].filter(
     ({ key, audits, kind }) => (chosen?.has(key) ?? true) && (audits.length > 0 || kind.name === 'AUDIT'),
   )
@@ -43,13 +44,19 @@ export async function audit(
     )
   }
   const compiler = new Compiler({ ...workspace.settings, models, locate: locationsIn(models, tables) })
+  const { warehouse } = snapshot
+  const session = lateSession({
+    ...workspace.settings,
+    session: warehouse.session,
+    host: workspace.codeHost(models, warehouse),
+  })
   const results: AuditResult[] = []
   for (const model of audited) {
     const table = tables.get(model.key)
     const batch = new Batch(compiler, model, table?.object ?? model.object, whenOf(workspace, model, table, options))
     await reported(sourceOf(model), async () => {
       for (const check of auditChecks(batch)) {
-        const failure = await runCheck(snapshot.warehouse.session, check, model.name)
+        const failure = await runCheck(session, { ...check, check: await session.resolved(check.check) }, model.name)
         results.push({ model: model.name, audit: check.audit ?? '', args: check.args ?? '', failure })
       }
     })

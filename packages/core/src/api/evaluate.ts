@@ -2,6 +2,7 @@ import { DIALECTS } from '@weft/sql'
 import type { Rows } from '../adapter.ts'
 import { loadRows } from '../code/load-rows.ts'
 import { WeftError } from '../errors.ts'
+import { lateSession } from '../foreign/late-session.ts'
 import { Batch } from '../kinds/batch.ts'
 import { codeRows } from '../kinds/code.ts'
 import { Compiler } from '../kinds/compiler.ts'
@@ -23,19 +24,19 @@ async function seedSample(model: Model, directory: string, limit: number): Promi
   return { columns: model.columns.map(({ name, type }) => ({ name, type: type.written ?? type.family })), rows }
 }
 
+const needsTables = ({ source }: Model) => source.program?.rows || source.template?.query
+
 /** The ancestors that must be computed on the way, since no table holds them. */
 function unbuiltAncestors(model: Model, models: Models, tables: ReadonlyMap<string, TableRecord>): Model[] {
   const unbuilt = new Map([...models].filter(([key]) => key === model.key || !tables.has(key)))
   const lineage = [...withAncestors([model.key], unbuilt)].flatMap((key) => unbuilt.get(key) ?? [])
-  const coded = lineage.find(
-    (one) => one !== model && (one.source.program?.rows || (model.source.program?.rows && hasObject(one))),
-  )
+  const coded = lineage.find((one) => one !== model && (needsTables(one) || (needsTables(model) && hasObject(one))))
   if (coded) {
     const message = `${model.name} needs ${coded.name}, which is not built yet.`
     throw new WeftError({
       code: 'not-built',
       message,
-      hint: 'Run weft plan first: code runs only on tables that are built.',
+      hint: 'Run weft plan first: code, and templates that query, run only on tables that are built.',
     })
   }
   const circular = lineage.find(({ key, readsItself }) => readsItself && !tables.has(key))
@@ -61,7 +62,13 @@ export async function evaluate(
   if (model.seed && isOpen) return seedSample(model, workspace.directory, limit)
 
   const snapshot = await workspace.snapshot('read')
-  const { session, driver } = snapshot.warehouse
+  const { warehouse } = snapshot
+  const { driver } = warehouse
+  const session = lateSession({
+    ...workspace.settings,
+    session: warehouse.session,
+    host: workspace.codeHost(models, warehouse),
+  })
   const tables = builtTables(models, snapshot)
   const ancestors = unbuiltAncestors(model, models, tables)
   const seeds = ancestors

@@ -85,7 +85,7 @@ export async function writeDag(project: Project, file: string, select?: readonly
     import('../lineage/dag-page.ts'),
     import('../tools/write-file.ts'),
   ])
-  const keys = select ? selectModels(select, project.models, project.directory) : [...project.models.keys()]
+  const keys = select ? selectModels(select, project.models, project) : [...project.models.keys()]
   writeWhole(file, dagPage(new Graph(project), new Set(keys), basename(project.directory)))
   return keys.length
 }

@@ -27,6 +27,10 @@ export interface PlanRequest extends TimeOptions {
   readonly noBackfill?: PlanOptions['noBackfill']
   readonly noGaps?: boolean
   readonly forwardOnly?: boolean
+  /** Edited incremental models get new tables, though they are forward-only. */
+  readonly fullRefresh?: boolean
+  /** A failed audit is only a warning. */
+  readonly auditsWarn?: boolean
   readonly effectiveFrom?: string
   readonly allowDestructive?: readonly string[]
   readonly allowAdditive?: readonly string[]
@@ -53,21 +57,30 @@ export interface RunRequest extends TimeOptions {
   readonly refresh?: readonly string[]
   /** Takes every range as ready, without asking signals. */
   readonly ignoreSignals?: boolean
+  /** A failed audit is only a warning. */
+  readonly auditsWarn?: boolean
   /** Says that the run will not be applied, so that the warehouse is only read. */
   readonly dry?: boolean
 }
 
 /** Those of the projects that are open, and of the others as they are deployed, in one order whichever are open. */
-function hooksOf({ folders }: Project, deployed: Hooks = []): Hooks | undefined {
-  const own = folders.map(({ config, settings }) => {
+export function hooksOf({ folders }: Project, deployed: Hooks = []): Hooks | undefined {
+  const own = folders.map(({ config, settings, foreign }) => {
     const guarded = (texts: readonly string[]) => texts.map((text) => withStandIns(text, config.env))
     const [before, after] = [guarded(config.beforeAll), guarded(config.afterAll)]
     const { project, dialect } = settings
-    return { project, dialect, before, after, ...environmentOf([...before, ...after], settings) }
+    return {
+      project,
+      dialect,
+      before,
+      after,
+      template: foreign?.hooks,
+      ...environmentOf([...before, ...after], settings),
+    }
   })
   const names = own.map(({ project }) => project)
   const kept = names.some(Boolean) ? deployed.filter(({ project }) => project && !names.includes(project)) : []
-  const all = [...own, ...kept].filter(({ before, after }) => before.length + after.length > 0)
+  const all = [...own, ...kept].filter(({ before, after, template }) => before.length + after.length > 0 || template)
   return all.length > 0 ? all.sort((a, b) => (a.project ?? '').localeCompare(b.project ?? '', 'en')) : undefined
 }
 
@@ -124,7 +137,7 @@ function checkRewindable(keys: readonly string[], models: Models): void {
 
 /** Plans an environment from the project's files, or for a restatement from what is deployed. It writes nothing. */
 export async function plan(workspace: Workspace, project: Project, request: PlanRequest = {}): Promise<Proposal> {
-  const { config, directory } = workspace
+  const { config } = workspace
   const environment = workspace.environmentName(request.environment)
   const createFrom = request.createFrom === undefined ? PROD : workspace.environmentName(request.createFrom)
   const times = workspace.times(request)
@@ -144,7 +157,7 @@ export async function plan(workspace: Workspace, project: Project, request: Plan
     (redoes ? existingEnvironment(createFrom, state) : state.environments.get(createFrom))
   const deployed = modelsOf(base, state)
   const pick = (selectors: readonly string[] | undefined, from: Models) =>
-    selectors && selectModels(selectors, from, directory)
+    selectors && selectModels(selectors, from, workspace)
   const selected = pick(
     request.select,
     new Map([...project.models, ...[...deployed].filter(([key]) => !project.models.has(key))]),
@@ -156,7 +169,7 @@ export async function plan(workspace: Workspace, project: Project, request: Plan
     text === undefined ? text : parseStart(text, times.executionTime, config.timeZone)
   const rewound = pick(request.rewind, models)
   checkRewindable(rewound ?? [], models)
-  const consumers = consumersOf(workspace, project.models, deployed)
+  const consumers = consumersOf({ ...workspace, folders: project.folders }, project.models, deployed)
   consumers.faults.throwIfAny()
   return propose(
     workspace,
@@ -175,6 +188,8 @@ export async function plan(workspace: Workspace, project: Project, request: Plan
       backfill: backfill && [...withAncestors(backfill, models)],
       noBackfill: request.noBackfill,
       noGaps: request.noGaps,
+      fullRefresh: request.fullRefresh,
+      auditsWarn: request.auditsWarn,
       forwardOnly: request.forwardOnly || config.plan.forwardOnly || config.virtualEnvironmentMode === 'dev_only',
       effectiveFrom: timeOf(request.effectiveFrom),
       rewind: rewound && { models: rewound, to: timeOf(request.rewindTo) ?? 0 },
@@ -208,17 +223,18 @@ export async function planRun(workspace: Workspace, request: RunRequest = {}): P
   const environment = existingEnvironment(name, snapshot.state)
   const models = modelsOf(environment, snapshot.state)
   checkVariables(workspace, models)
-  const selected = request.select && selectModels(request.select, models, workspace.directory)
+  const selected = request.select && selectModels(request.select, models, workspace)
   const backfill = selected && (request.withoutAncestors ? selected : [...withAncestors(selected, models)])
   const options = {
     environment: name,
     ...times,
     scheduled: true,
     ignoreSignals: request.ignoreSignals,
+    auditsWarn: request.auditsWarn,
     catchUp: true,
     ignoreCron: request.ignoreCron,
     backfill,
-    refresh: request.refresh && selectModels(request.refresh, models, workspace.directory),
+    refresh: request.refresh && selectModels(request.refresh, models, workspace),
   }
   return propose(workspace, snapshot, models, environment.hooks, options)
 }
@@ -247,8 +263,7 @@ export async function planRevert(
   const models = modelsOf(earlier, snapshot.state)
   // A fault in an exposure must not stand in the way of going back.
   const consumers = consumersOf(workspace, models, modelsOf(snapshot.state.environments.get(name), snapshot.state))
-  const allowDestructive =
-    request.allowDestructive && selectModels(request.allowDestructive, models, workspace.directory)
+  const allowDestructive = request.allowDestructive && selectModels(request.allowDestructive, models, workspace)
   return propose(
     workspace,
     snapshot,

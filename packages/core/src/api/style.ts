@@ -56,7 +56,7 @@ export interface LintOptions {
 
 /** Checks a project's models by the rules that its `linter` turns on. What has not changed is not checked again. */
 export async function lint(workspace: Workspace, project: Project, options: LintOptions = {}): Promise<LintResult> {
-  const wanted = options.models && new Set(selectModels(options.models, project.models, workspace.directory))
+  const wanted = options.models && new Set(selectModels(options.models, project.models, workspace))
   return lintProject(project, wanted, () => workspace.user)
 }
 
@@ -70,6 +70,7 @@ export async function lintFiles(workspace: Workspace, options: LintOptions = {})
   const project = await loadProject({
     ...workspace.settings,
     folders: workspace.folders,
+    formats: workspace.options.formats,
     cache: false,
     despiteFaults: true,
   })

@@ -1,3 +1,5 @@
+export { type Adoption, type AdoptOptions, adopt, planAdoption } from '../tools/adopt/adopt.ts'
+export { planUndoAdoption, undoAdoption } from '../tools/adopt/undo.ts'
 export { clean } from '../tools/clean.ts'
 export { type ConnectionCheck, checkConnections } from '../tools/connections.ts'
 export { selectableNames } from '../tools/declarations.ts'

@@ -9,6 +9,7 @@ import { type DriverSource, findDriver } from '../drivers.ts'
 import { WeftError } from '../errors.ts'
 import type { TurnOptions } from '../execute/turns.ts'
 import type { YamlMap } from '../files/yaml.ts'
+import type { ProjectFormat } from '../foreign/format.ts'
 import type { Model, Models } from '../model/model.ts'
 import { patiently } from '../patience.ts'
 import { environmentName, schemasFor } from '../plan/object-names.ts'
@@ -40,6 +41,12 @@ export interface WorkspaceOptions extends DriverSource {
   readonly clock?: () => number
   /** How long others wait for a command that has gone silent before they take its work over. By default, 30. */
   readonly leaseSeconds?: number
+  /** Other tools' ways to write a project. */
+  readonly formats?: readonly ProjectFormat[]
+  /** For a dbt project: the folder of profiles.yml. */
+  readonly profilesDirectory?: string
+  /** Takes what templates log. */
+  readonly log?: (text: string) => void
 }
 
 /** Times as people write them: `2024-01-31`, `yesterday`, `2 weeks ago`. An end that is a date includes that day. */
@@ -132,7 +139,11 @@ export class Workspace {
   }
 
   private get folderOptions(): FolderOptions {
-    return { ...this.settings, cache: this.options.cache ?? true }
+    return { ...this.settings, cache: this.options.cache ?? true, formats: this.options.formats }
+  }
+
+  get format(): ProjectFormat | undefined {
+    return this.options.formats?.find(({ name }) => name === this.config.projectFormat)
   }
 
   private loadBeside(deployed: readonly Model[], only: LoadOptions['only']): Promise<Project> {
@@ -193,7 +204,8 @@ export class Workspace {
   }
 
   codeHost(models: Models, { driver }: Warehouse): CodeHost {
-    return { ...this.settings, models, temporary: driver.temporary, env: this.config.env }
+    const { formats, log } = this.options
+    return { ...this.settings, models, temporary: driver.temporary, env: this.config.env, formats, log }
   }
 
   /** Lets go of the warehouse, and of any lock on its file. A later operation opens it again. */

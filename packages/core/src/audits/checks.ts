@@ -6,7 +6,7 @@ import type { Thresholds } from './thresholds.ts'
 
 const LONGEST_ARGUMENTS = 80
 
-const builtInOf = ({ name, body }: AuditUse) => (body ? undefined : BUILT_IN_AUDITS[name])
+const builtInOf = ({ name, body, late }: AuditUse) => (body || late ? undefined : BUILT_IN_AUDITS[name])
 
 /** Tells apart the uses of one audit. */
 function argumentsText({ args }: AuditUse): string {
@@ -55,7 +55,8 @@ function auditedRows(batch: Batch): string {
 /** Rows that fail are rolled back, so the query that a failure shows must compute them again, where that can be done. */
 export function reproduction(batch: Batch, checks: readonly Check[]): Step['reproduce'] {
   const { kind, hasStatements, source } = batch.model
-  const isItsQuery = kind.name !== 'SEED' && !('scd' in kind) && !hasStatements && !source.program?.rows
+  const isItsQuery =
+    kind.name !== 'SEED' && !('scd' in kind) && !hasStatements && !source.program?.rows && !source.template?.query
   return isItsQuery && checks.some(({ blocking }) => blocking)
     ? { stored: auditedRows(batch), computed: batch.rows() }
     : undefined

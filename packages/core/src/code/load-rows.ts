@@ -1,6 +1,7 @@
 import { type DialectName, didYouMean } from '@weft/sql'
 import type { Driver, Session, TextRow } from '../adapter.ts'
 import { WeftError } from '../errors.ts'
+import type { ProjectFormat } from '../foreign/format.ts'
 import { Compiler, type Location, type When } from '../kinds/compiler.ts'
 import type { Model, Models } from '../model/model.ts'
 import { plainOn } from '../names.ts'
@@ -32,6 +33,9 @@ export interface CodeHost {
   readonly temporary: Driver['temporary']
   readonly env: RowsContext['env']
   readonly signal?: AbortSignal
+  readonly formats?: readonly ProjectFormat[]
+  /** Takes what a template logs. */
+  readonly log?: (text: string) => void
 }
 
 function badRow({ file }: Model, message: string, hint: string): WeftError {

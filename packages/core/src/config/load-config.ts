@@ -9,6 +9,7 @@ import { findDriver } from '../drivers.ts'
 import { WeftError } from '../errors.ts'
 import { readText } from '../files/read-text.ts'
 import { isYamlMap, type YamlMap, type YamlPath, type YamlValue } from '../files/yaml.ts'
+import type { ProjectFormat } from '../foreign/format.ts'
 import { CODE_CONFIG, codeLayer } from './code-layer.ts'
 import { checkKeys, type DriverKeys } from './connection.ts'
 import { configFileIn, fileLayer, type Layer, merge, type Place, placeIn, variableLayers } from './layers.ts'
@@ -36,6 +37,10 @@ export interface ConfigOptions {
   /** The gateway's connections of these types have their keys checked. For other types, call `checkConnection`. */
   readonly drivers?: readonly DriverKeys[]
   readonly adapterFolders?: readonly string[]
+  /** Other tools' ways to write a project. */
+  readonly formats?: readonly ProjectFormat[]
+  /** For such a project: where its connections are kept. */
+  readonly profilesDirectory?: string
 }
 
 type Resolved =
@@ -53,6 +58,11 @@ type Resolved =
 export interface Config extends Omit<RootSettings, Resolved> {
   /** The project's configuration file, from its directory. */
   readonly file: string
+  /** The name of the format that the project is in, if it is another tool's. */
+  readonly projectFormat?: string
+  /** The variables that were given to the command, by their names as written. */
+  readonly givenVariables?: YamlMap
+  readonly profilesDirectory?: string
   /** In lower case; empty for the unnamed gateway. */
   readonly gateway: string
   readonly gatewayNames: readonly string[]
@@ -74,8 +84,8 @@ export interface Config extends Omit<RootSettings, Resolved> {
 const SQL_DEFAULTS = ['audits', 'pre_statements', 'post_statements', 'on_virtual_update']
 const HOOKS = ['before_all', 'after_all']
 
-function projectFile(directory: string): string {
-  const file = configFileIn(directory, '', CODE_CONFIG)
+function projectFile(directory: string, format: ProjectFormat | undefined): string {
+  const file = configFileIn(directory, '', CODE_CONFIG) ?? format?.marker
   if (file !== undefined) return file
   if (existsSync(join(directory, 'config.py'))) {
     throw new WeftError({
@@ -137,6 +147,7 @@ function withStoredOf(other: YamlValue | undefined, settings: YamlMap, depth = 0
 function readLayers(
   options: ConfigOptions,
   file: string,
+  format: ProjectFormat | undefined,
 ): { layers: Layer[]; settings: YamlMap; env: EnvironmentVariables } {
   const env = startingVariables(options)
   const folder = env.SQLMESH_HOME || join(options.home ?? homedir(), '.sqlmesh')
@@ -148,12 +159,15 @@ function readLayers(
     env,
     mapOf(text)(personal(env)[0]?.settings.env_vars, [], () => {}),
   )
-  const layersWith = (from: EnvironmentVariables) => [
-    projectLayer(options, file, from),
-    ...personal(from),
-    ...variableLayers(from),
-  ]
-  const merged = (layers: readonly Layer[]) => layers.map((layer) => layer.settings).reduce(merge)
+  const merged = (layers: readonly Layer[]) => layers.map((layer) => layer.settings).reduce(merge, {})
+  const layersWith = (from: EnvironmentVariables) => {
+    const own = [
+      ...(file === format?.marker ? [] : [projectLayer(options, file, from)]),
+      ...personal(from),
+      ...variableLayers(from),
+    ]
+    return format ? [format.configure(options, from, merged(own)), ...own] : own
+  }
   const layers = layersWith(env)
   const settings = merged(layers)
   // Reading the files again tells just where a credential went, which its value alone would not.
@@ -233,8 +247,9 @@ function inReadingOrder(a: Diagnostic, b: Diagnostic): number {
 
 /** Reads the project's configuration. Throws a WeftError that lists every fault. */
 export function loadConfig(options: ConfigOptions): Config {
-  const file = projectFile(options.directory)
-  const { layers, settings, env } = readLayers(options, file)
+  const format = options.formats?.find(({ marker }) => existsSync(join(options.directory, marker)))
+  const file = projectFile(options.directory, format)
+  const { layers, settings, env } = readLayers(options, file, format)
   const faults: Diagnostic[] = []
   const report = reportTo(faults, layers)
   const root = rootSettings(settings, [], report)
@@ -291,6 +306,9 @@ export function loadConfig(options: ConfigOptions): Config {
     ...shared,
     ...connections,
     file,
+    projectFormat: format?.name,
+    givenVariables: format && options.variables,
+    profilesDirectory: options.profilesDirectory,
     gateway: chosen.name,
     gatewayNames,
     stateSchema: chosen.stateSchema,

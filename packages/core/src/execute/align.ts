@@ -26,7 +26,7 @@ export const columnsOf = async (session: Session, source: string): Promise<reado
   (await session.query(`SELECT * FROM ${source} LIMIT 0`, 0)).columns
 
 export function changeViews(
-  { session, boundViews, isOwn }: StepContext,
+  { session, boundViews, isOwn }: Pick<StepContext, 'session' | 'boundViews' | 'isOwn'>,
   changes: readonly ViewChange[],
 ): Promise<void> {
   return boundViews

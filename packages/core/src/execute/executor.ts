@@ -3,6 +3,7 @@ import { type Session, WarehouseError } from '../adapter.ts'
 import type { Workspace } from '../api/workspace.ts'
 import { withSecrets } from '../config/secrets.ts'
 import { WeftError } from '../errors.ts'
+import { lateSession } from '../foreign/late-session.ts'
 import { keyOf } from '../names.ts'
 import { patiently, pause } from '../patience.ts'
 import { ownObjects } from '../plan/obstacles.ts'
@@ -62,7 +63,7 @@ export class Executor {
     for (const sql of [...before, ...after]) withSecrets(sql, this.workspace.config.env)
     try {
       report.emit({ event: 'began', plan: first.plan })
-      await this.statements('before_all', before)
+      await this.statements('before_all', before, first.input)
       let planned: Planned | undefined = first
       for (let idle = 0; planned && hasWork(planned.plan); ) {
         const progress = report.progress
@@ -82,7 +83,7 @@ export class Executor {
       }
       report.superseded = !planned
       // A run keeps what succeeded, so it has ended even if a model failed. A plan then deploys nothing.
-      if (!report.hasFailed() || first.input.options.scheduled) await this.statements('after_all', after)
+      if (!report.hasFailed() || first.input.options.scheduled) await this.statements('after_all', after, first.input)
     } catch (error) {
       if (!signal?.aborted) throw error
     } finally {
@@ -92,9 +93,18 @@ export class Executor {
     return report.result
   }
 
-  private async statements(what: string, statements: readonly string[]): Promise<void> {
+  private async statements(
+    what: string,
+    statements: readonly string[],
+    { models, settings }: PlanInput,
+  ): Promise<void> {
+    const { workspace, warehouse } = this
+    const outcomes = new Map([...this.report.begun].map((key) => [key, 'success' as 'success' | 'error']))
+    for (const { step } of this.report.result.failures) outcomes.set(step.key, 'error')
+    const host = workspace.codeHost(models, warehouse)
+    const session = lateSession({ session: warehouse.session, host, idioms: settings.idioms, outcomes })
     try {
-      for (const sql of statements) await this.warehouse.session.execute([sql])
+      for (const sql of statements) await session.execute([sql])
     } catch (error) {
       throw refused(error, what, 'Correct the statement, and run the command again.')
     }

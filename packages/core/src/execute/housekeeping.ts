@@ -18,6 +18,8 @@ export interface Chore<T> {
   readonly conflicts?: (lease: Lease) => boolean
   /** The result if something is in its way. Without it, the chore waits. */
   readonly otherwise?: T
+  /** What it writes to in the warehouse. That commits with state, if one transaction can hold it all. */
+  readonly writes?: readonly SchemaName[]
   work?(): Promise<Outcome>
 }
 
@@ -31,9 +33,11 @@ export async function housekeep<T>(
 ): Promise<T> {
   for (;;) {
     const snapshot = await workspace.snapshot('write', [], [], schemas)
-    const { result, covers = [], conflicts, otherwise, work } = await choreFor(snapshot)
+    const { result, covers = [], conflicts, otherwise, work, writes = [] } = await choreFor(snapshot)
     if (!work) return result
     const { warehouse, state } = snapshot
+    const [only, other] = new Set(writes.map(({ catalog }) => catalog))
+    const catalog = workspace.settings.idioms.transactionalDdl && !other ? only : undefined
     const isInTheWay = (lease: Lease) => covering(covers)(lease) || conflicts?.(lease) === true
     const attempt = async (turns: Turns) => {
       const held = await turns.take(warehouse.session, (isFree) => {
@@ -41,7 +45,7 @@ export async function housekeep<T>(
           ({ environments, tables }) => environments.length > 0 || tables.some(([id]) => covers.includes(id)),
         )
         if (moved) throw new Overtaken()
-        if (isFree(isInTheWay)) return { covers, work }
+        if (isFree(isInTheWay)) return { covers, work, catalog, once: true }
         if (otherwise) throw new InTheWay()
         return undefined
       })

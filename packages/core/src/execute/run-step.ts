@@ -2,6 +2,7 @@ import type { Dialect } from '@weft/sql'
 import type { BoundViews, GrantSupport, ObjectName, Session } from '../adapter.ts'
 import { type CodeHost, loadRows } from '../code/load-rows.ts'
 import { WeftError } from '../errors.ts'
+import { lateSession } from '../foreign/late-session.ts'
 import { syncGrants } from '../grants/sync-grants.ts'
 import type { Idioms, LayoutColumn } from '../idioms.ts'
 import { withColumns } from '../kinds/by-name.ts'
@@ -75,20 +76,24 @@ async function creation(
       columns.find(({ name }) => quoted(name, dialect).toLowerCase() === column.sql.toLowerCase())?.type ?? column.type,
   })
   const partitionedBy = layout.partitionedBy.map((entry) => ({ ...entry, column: entry.column && typed(entry.column) }))
-  return idioms.createTable(
-    create,
-    { query },
-    { ...layout, partitionedBy, timeColumn: layout.timeColumn && typed(layout.timeColumn) },
-  )
+  // No query can make a table that has a hidden column.
+  const list = columns.map(({ name, typeText }) => `${quoted(name, dialect)} ${typeText}`).join(', ')
+  return idioms.createTable(create, idioms.partitions(layout).hidden ? { columns: list } : { query }, {
+    ...layout,
+    partitionedBy,
+    timeColumn: layout.timeColumn && typed(layout.timeColumn),
+  })
 }
 
 /** Runs some operations of a step. Gives the audits that failed without blocking. */
 export async function runStep(
-  context: StepContext,
+  given: StepContext,
   step: Step,
   model: Model,
   operations = step.operations,
 ): Promise<AuditFailure[]> {
+  const late = model.source.template && lateSession(given)
+  const context = late ? { ...given, session: late } : given
   const { session, dialect } = context
   const warnings: AuditFailure[] = []
   const statements: string[] = []
@@ -109,7 +114,8 @@ export async function runStep(
       else if ('grantsOn' in operation) await syncGrants(session, context.grants, [operation])
       else if ('loadSeed' in operation) await loadSeed(context, model, operation.loadSeed)
       else {
-        const found = await runCheck(session, operation, step.model)
+        const check = (await late?.resolved(operation.check)) ?? operation.check
+        const found = await runCheck(session, { ...operation, check }, step.model)
         if (found?.blocking) throw new StepFailed({ ...failureOf(step, found), file: model.file })
         if (found) warnings.push(found)
       }
@@ -118,7 +124,7 @@ export async function runStep(
     return warnings
   } catch (error) {
     const [own, other] = error instanceof WeftError ? error.diagnostics : []
-    if (own && !other && own.file === model.file) {
+    if (own && !other && (own.file === model.file || (late && own.file))) {
       const { file, position, message, hint } = own
       throw new StepFailed({ step, file, position, message, hint })
     }

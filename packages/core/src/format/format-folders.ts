@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import type { Diagnostic } from '@weft/sql'
 import { WeftError } from '../errors.ts'
+import { startsWithModelBlock } from '../foreign/format.ts'
 import { Cache, cacheFolderOf } from '../project/cache.ts'
 import { Faults } from '../project/faults.ts'
 import type { Folder, FolderConfig } from '../project/folder.ts'
@@ -83,7 +84,8 @@ export function formatFolders(folders: readonly FolderConfig[], options: FolderF
     const formatting = { config, style, formatted, settings: () => settingsOf(root), transpile: options.transpile }
     for (const file of files.read(paths.filter((path) => wanted.length === 0 || isWanted(join(directory, path))))) {
       faults.attempt(file, () => {
-        const text = formatFile(file, formatting)
+        const isTemplate = config.projectFormat && file.path.startsWith('models/') && !startsWithModelBlock(file.text)
+        const text = isTemplate ? undefined : formatFile(file, formatting)
         if (text === undefined) return skipped++
         if (text === file.text) return unchanged++
         const path = join(directory, file.path)

@@ -65,7 +65,7 @@ export class Batch {
     const { compiler, model, object, when } = this
     const layout = layoutOf(compiler, model, when)
     const operation =
-      'query' in content && this.partitions.needTypes
+      'query' in content && (this.partitions.needTypes || this.partitions.hidden)
         ? { create: object, ...content, layout: { ...layout } }
         : { sql: inModel(model, () => compiler.idioms.createTable(object, content, layout)) }
     return outside(compiler, 'before', [operation])

@@ -27,6 +27,7 @@ import {
 import type { ObjectName } from '../adapter.ts'
 import { AUDITED_ROWS, renderAudit } from '../audits/render-audit.ts'
 import { isNested } from '../code/values.ts'
+import { type Late, lateMarker } from '../foreign/late.ts'
 import { type Idioms, idiomsOf } from '../idioms.ts'
 import { expand } from '../macros/expand.ts'
 import { fragmentOf } from '../macros/fragments.ts'
@@ -62,6 +63,8 @@ export interface CompilerOptions {
 export interface When {
   readonly stage: Stage
   readonly times: Times
+  /** The model asks whether its table holds rows that the batch adds to, and it does. */
+  readonly incremental?: boolean
 }
 
 /** Turns models' statements into the warehouse's SQL, for given times and given tables. */
@@ -88,7 +91,8 @@ export class Compiler {
   private occasion(model: Model, when: When): Occasion {
     const key = (name: Name) => this.keyOf(name, DIALECTS[model.dialect])
     return {
-      ...when,
+      stage: when.stage,
+      times: when.times,
       columnsOf: (name) => columnsAsSeen(this.options.models.get(key(name)), DIALECTS[model.dialect]),
       physical: (name) => this.options.locate(name ? key(name) : model.key)?.object,
     }
@@ -99,7 +103,15 @@ export class Compiler {
     const rendered =
       (model.dynamic ? undefined : renderings.get(model)) ?? renderModel(model, this.occasion(model, when))
     if (!model.dynamic) renderings.set(model, rendered)
-    return rendered
+    return (when.incremental && rendered.later) || rendered
+  }
+
+  /** The marker for a part of a model that its template gives when it runs. */
+  late(model: Model, when: When, late: Pick<Late, 'part' | 'audit' | 'views'>, reads: readonly string[] = []): string {
+    const tables = this.locations([model.key, ...model.parents, ...reads])
+    // A unit test may have a template of its own for the model.
+    const template = when.stage === 'testing' ? model.source.template : undefined
+    return lateMarker({ ...late, model: model.key, template, when, tables })
   }
 
   private withSources(model: Model, when: When): Rendered {
@@ -227,6 +239,7 @@ export class Compiler {
 
   /** The model's query as it is written. `change` may alter its tree first. */
   query(model: Model, when: When, change: (query: Query) => Query = (query) => query): string {
+    if (model.source.template?.query) return this.late(model, when, { part: 'query' })
     const { query, pre } = this.withSources(model, when)
     if (!query) throw new Error(`${model.name} has no query.`)
     return this.statements([change(query)], DIALECTS[model.dialect], when, pre).join(';\n')
@@ -272,6 +285,7 @@ export class Compiler {
 
   /** The keys of the models that an audit names. */
   modelsAudited(model: Model, use: AuditUse): string[] {
+    if (use.late) return [...use.late.reads]
     // Only a subquery, or a macro that may give one, lets a built-in audit name a table.
     if (!use.body && !/\bFROM\b|@/i.test(Object.values(use.args).join())) return []
     const { query, dialect } = renderAudit(
@@ -284,6 +298,7 @@ export class Compiler {
   /** The query of an audit. `rows` is a query, in the warehouse's dialect, of the rows to check. */
   audit(model: Model, use: AuditUse, rows: string, times: Times): string {
     const when: When = { stage: 'auditing', times }
+    if (use.late) return this.late(model, when, { part: 'audit', audit: use.name }, use.late.reads)
     const { query, dialect } = renderAudit(use, contextOf(model, this.occasion(model, when)))
     const marked = rewrite(query, (node) => {
       if (node.kind !== 'table' || node.name[0]?.name !== AUDITED_ROWS) return undefined

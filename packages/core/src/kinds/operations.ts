@@ -1,5 +1,4 @@
 import { DIALECTS, isKnown } from '@weft/sql'
-import { WeftError } from '../errors.ts'
 import type { StoredView } from '../idioms.ts'
 import type { Model } from '../model/model.ts'
 import type { Alignment, Operation } from '../plan/plan.ts'
@@ -19,13 +18,14 @@ export const followsSources = ({ restHash, columns }: Model): boolean =>
 export function createEmpty(batch: Batch): Operation[] {
   const { model, compiler } = batch
   const { kind, columns } = model
+  if (model.source.template?.script) return script(batch, undefined)
   const { hidden } = batch.partitions
-  if (hidden && followsSources(model)) {
-    const message = `A table that is partitioned by ${hidden.name} needs the types of all its columns.`
-    throw new WeftError({ code: 'unknown-type', message, file: model.file, hint: 'Cast each column in the query.' })
-  }
   // A query that reads its own table cannot run before the table is there.
-  if (kind.name === 'SEED' || hidden || (model.readsItself && columns.every(({ type }) => isKnown(type))))
+  if (
+    kind.name === 'SEED' ||
+    (hidden && !followsSources(model)) ||
+    (model.readsItself && columns.every(({ type }) => isKnown(type)))
+  )
     return batch.create({
       columns: columns.map(({ name, type }) => `${batch.quote(name)} ${compiler.type(model, type)}`).join(', '),
     })
@@ -36,14 +36,16 @@ export function createEmpty(batch: Batch): Operation[] {
 function replacePartitions(batch: Batch): Operation[] {
   const { model, compiler, table, stage } = batch
   const keys = model.partitionedBy ?? []
-  const present = `(SELECT DISTINCT ${batch.keyItems(keys)} FROM ${stage})`
-  const condition = batch.where('target', batch.matchingItems(keys, 'target', 'source'))
+  const { name, value } = batch.partitions.hidden ?? {}
+  const present = `(SELECT DISTINCT ${value ? `${value} AS weft_key_0` : batch.keyItems(keys)} FROM ${stage})`
+  const same = value ? `target.${name} = source.weft_key_0` : batch.matchingItems(keys, 'target', 'source')
+  const condition = batch.where('target', same)
   return batch.staged([...run(compiler.idioms.deleteMatching(table, present, condition)), batch.insertFrom(stage)])
 }
 
 /** A query that reads its own table must see it as it was before the delete. */
 function replaceRows(batch: Batch, deletion: readonly Operation[]): Operation[] {
-  return batch.model.readsItself
+  return batch.model.readsItself || batch.when.incremental
     ? batch.staged([...deletion, batch.insertFrom(batch.stage, batch.inRange())])
     : [...deletion, append(batch)]
 }
@@ -78,7 +80,10 @@ function writeInto(batch: Batch, first: boolean, views: Alignment['views']): Ope
     case 'INCREMENTAL_BY_TIME_RANGE':
       return replaceRows(batch, run(`DELETE FROM ${table} WHERE ${batch.storedInRange()}`))
     case 'INCREMENTAL_BY_UNIQUE_KEY':
-      return batch.staged([batch.uniqueKeys(kind.uniqueKey, batch.stage), ...upsert(batch, kind)])
+      return batch.staged([
+        ...(kind.strategy ? [] : [batch.uniqueKeys(kind.uniqueKey, batch.stage)]),
+        ...upsert(batch, kind),
+      ])
     case 'INCREMENTAL_BY_PARTITION':
       return replacePartitions(batch)
     case 'INCREMENTAL_UNMANAGED':
@@ -96,8 +101,13 @@ function writeInto(batch: Batch, first: boolean, views: Alignment['views']): Ope
 /** `absent`: the table is made by this batch. `empty`: it has no rows yet. `cleared`: its rows are deleted first. */
 export type TableState = 'absent' | 'empty' | 'cleared' | 'filled'
 
+/** A script makes its own table, and gives it its columns. */
+export const script = ({ compiler, model, when }: Batch, views: Alignment['views']): Operation[] =>
+  outside(compiler, 'before', run(compiler.late(model, when, { part: 'script', views })))
+
 /** `views` show the table with `*`, and so must follow its columns. */
 export function writeBatch(given: Batch, state: TableState, views?: Alignment['views']): Operation[] {
+  if (given.model.source.template?.script) return script(given, views)
   const { before, batch, after } = codeRows(given)
   return [...before, ...writeQuery(batch, state, views), ...after]
 }
@@ -111,7 +121,7 @@ function writeQuery(batch: Batch, state: TableState, views: Alignment['views']):
   if (!atOnce || kind.name === 'SEED' || kind.name === 'CUSTOM' || 'scd' in kind)
     return [...createEmpty(batch), ...writeInto(batch, true, views)]
   const create = batch.create({ query: batch.rows() })
-  return 'uniqueKey' in kind ? [...create, batch.uniqueKeys(kind.uniqueKey, table)] : create
+  return 'uniqueKey' in kind && !kind.strategy ? [...create, batch.uniqueKeys(kind.uniqueKey, table)] : create
 }
 
 /** The sort of stored view that a model is on this warehouse, if it is one, with its keyword. */
@@ -136,11 +146,13 @@ export function createView(batch: Batch): Operation[] {
 /** The operations, between the model's own statements. Those that no transaction takes run outside it, still in order. */
 export function withStatements(batch: Batch, operations: readonly Operation[]): readonly Operation[] {
   const { model, compiler, when } = batch
-  if (!model.hasStatements) return operations
+  const { template } = model.source
+  if (!model.hasStatements && !template?.pre && !template?.post) return operations
+  const late = (part: 'pre' | 'post') => (template?.[part] ? [compiler.late(model, when, { part })] : [])
   const rendered = compiler.rendered(model, when)
   const dialect = DIALECTS[model.dialect]
-  const pre = compiler.statements(rendered.pre.map(repeatable), dialect, when)
-  const post = compiler.statements(rendered.post.map(repeatable), dialect, when, rendered.pre)
+  const pre = [...late('pre'), ...compiler.statements(rendered.pre.map(repeatable), dialect, when)]
+  const post = [...compiler.statements(rendered.post.map(repeatable), dialect, when, rendered.pre), ...late('post')]
   const misfits = (sql: string) => !compiler.idioms.fitsTransaction(sql)
   const [lastBefore, firstAfter] = [pre.findLastIndex(misfits), post.findIndex(misfits)]
   return [

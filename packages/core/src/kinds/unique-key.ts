@@ -65,15 +65,30 @@ function whenMatched(batch: Batch, text: string): string {
   return merge.slice(merge.search(/\sWHEN /) + 1)
 }
 
-export function upsert(batch: Batch, kind: Extract<Kind, { name: 'INCREMENTAL_BY_UNIQUE_KEY' }>): Operation[] {
+type Keyed = Extract<Kind, { name: 'INCREMENTAL_BY_UNIQUE_KEY' }>
+
+/** The batch shows only its keys, so that a bare name in the filter is the table's. */
+function deleteAndInsert(batch: Batch, { uniqueKey, mergeFilter }: Keyed): Operation[] {
   const { table, stage, compiler } = batch
-  const sameKey = batch.where('target', batch.matching(kind.uniqueKey))
-  if (!kind.whenMatched && !kind.mergeFilter)
+  const all = /\bsource\./i.test(mergeFilter ?? '') ? '*, ' : ''
+  const keys = `(SELECT ${all}${batch.keyItems(uniqueKey)} FROM ${stage})`
+  const same = uniqueKey.map((key, i) => `(${batch.expression(key, 'target')}) = source.weft_key_${i}`)
+  const condition = batch.where('target', ...same, mergeFilter && `(${batch.expression(mergeFilter)})`)
+  return [...run(compiler.idioms.deleteMatching(table, keys, condition)), batch.insertFrom(stage)]
+}
+
+export function upsert(batch: Batch, kind: Keyed): Operation[] {
+  const { table, stage, compiler } = batch
+  if (kind.strategy === 'delete+insert') return deleteAndInsert(batch, kind)
+  const equal = (key: string) => `(${batch.expression(key, 'target')}) = (${batch.expression(key, 'source')})`
+  const matching = kind.strategy ? kind.uniqueKey.map(equal).join(' AND ') : batch.matching(kind.uniqueKey)
+  const sameKey = batch.where('target', matching)
+  if (!kind.whenMatched && !kind.mergeFilter && !kind.strategy)
     return [...run(compiler.idioms.deleteMatching(table, stage, sameKey)), batch.insertFrom(stage)]
   const on = kind.mergeFilter ? `${sameKey} AND (${batch.expression(kind.mergeFilter)})` : sameKey
   const matched = kind.whenMatched
     ? whenMatched(batch, kind.whenMatched)
-    : `WHEN MATCHED THEN UPDATE SET ${eachColumn(batch.columnList, '? = source.?')}`
+    : `WHEN MATCHED THEN UPDATE SET ${eachColumn(batch.columnList, '? = source.?', kind.keptColumns)}`
   const [names, values] = batch.inserted('source.?')
   const merge = `MERGE INTO ${table} AS target USING ${stage} AS source ON ${on} ${matched}`
   return [batch.listing(`${merge} WHEN NOT MATCHED THEN INSERT (${names}) VALUES (${values})`, stage)]

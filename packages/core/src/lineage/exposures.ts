@@ -6,7 +6,7 @@ import { findFiles } from '../files/find-files.ts'
 import { readText } from '../files/read-text.ts'
 import { isYamlMap, parseYaml, type YamlPath } from '../files/yaml.ts'
 import type { Faults } from '../project/faults.ts'
-import type { FolderConfig } from '../project/folder.ts'
+import type { Folder, FolderConfig } from '../project/folder.ts'
 import type { Place } from './reads.ts'
 import { dottedParts, type Tables } from './tables.ts'
 
@@ -27,7 +27,7 @@ export interface Exposure {
 }
 
 export interface ExposureSources {
-  readonly folders: readonly FolderConfig[]
+  readonly folders: readonly (FolderConfig & Pick<Folder, 'foreign'>)[]
   /** A name is looked for in each in turn. */
   readonly tables: readonly [Tables, ...Tables[]]
   /** There are models of other projects, which are not at hand. */
@@ -128,12 +128,14 @@ function readFile(
 /** The exposures of `exposures.yaml` and of the files under `exposures/`. */
 export function readExposures(sources: ExposureSources, faults: Faults): Exposure[] {
   const found = new Map<string, Exposure>()
-  for (const { directory, root, config } of sources.folders) {
+  for (const { directory, root, config, foreign } of sources.folders) {
     const files = [
       ...['exposures.yaml', 'exposures.yml'].filter((name) => existsSync(join(directory, name))),
       ...findFiles(directory, 'exposures', { extensions: ['.yaml', '.yml'], ignore: config.ignorePatterns }),
     ]
-    for (const file of files) {
+    for (const { path, text } of foreign?.exposures ?? [])
+      faults.attempt({ path, text: '' }, () => readFile(root + path, text, sources, found, faults))
+    for (const file of files.filter((path) => !foreign?.claimed.has(path))) {
       const path = root + file
       faults.attempt({ path, text: '' }, () =>
         readFile(path, readText(join(directory, file), path), sources, found, faults),

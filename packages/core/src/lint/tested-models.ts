@@ -29,7 +29,9 @@ export function testedModels(project: Project, user: () => string): Set<string> 
   const faults = new Faults({}, root)
   const files = new ProjectFiles(directory, config.ignorePatterns, faults)
   const cache = new Cache<Named>(cacheFolder, 'tested', [settings.gateway, settings.variables])
-  const paths = files.find('tests', '.yaml', '.yml').filter((path) => /^test/i.test(basename(path)))
+  const paths = files
+    .find('tests', '.yaml', '.yml')
+    .filter((path) => /^test/i.test(basename(path)) && !project.foreign?.claimed.has(path))
   const names = files.read(paths).flatMap((file) => {
     const earlier = cache.get(file.path)
     const named =
@@ -39,5 +41,6 @@ export function testedModels(project: Project, user: () => string): Set<string> 
   })
   faults.throwIfAny()
   cache.save()
+  names.push(...(project.foreign?.unitTests(project.models) ?? []).flatMap(({ model }) => model ?? []))
   return new Set(names.map((name) => keyOfWritten(name, project)))
 }

@@ -75,6 +75,10 @@ function contextOf(scope: MacroScope): (name: string) => unknown {
       const sql = blueprint[String(name).toLowerCase()]
       return sql === undefined ? (original(1) ?? null) : plainText(fragmentOf(sql, dialect, 0))
     }),
+    is_incremental: hostFunction(() => {
+      usage.branches = true
+      return context.incremental ?? false
+    }),
     gateway: hostFunction(() => predefined.gateway),
     resolve_table: hostFunction(([name]) => {
       usage.dynamic = true

@@ -28,6 +28,8 @@ export interface MacroContext extends MacroEnvironment {
   readonly thisModel?: string
   readonly stage: Stage
   readonly times: Times
+  /** The model's table holds rows, and the batch adds to them. */
+  readonly incremental?: boolean
   /** For a model in TypeScript: it, and the text of its file. */
   readonly program?: Program
   readonly written?: string
@@ -42,6 +44,8 @@ export class Usage {
   readonly variables = new Set<string>()
   /** It looked at the stage, a time or a physical name, so another occasion may render differently. */
   dynamic = false
+  /** It looked at `@is_incremental`. */
+  branches = false
   /** Macro calls so far, which a limit keeps from running away. */
   calls = 0
 }
@@ -96,6 +100,10 @@ export class MacroScope {
     if (timeVariable(name))
       return [{ type: 'parameter', text: `@${name}`, key: '', value: `@${name}`, start: at, end: -1 }]
     if (name === 'this_model' && thisModel) return fragmentOf(thisModel, dialect, at)
+    if (name === 'is_incremental' && !Object.hasOwn(this.context.variables, name)) {
+      this.usage.branches = true
+      return variableFragment(this.context.incremental ?? false, dialect, at)
+    }
     if (name === 'runtime_stage') {
       this.usage.dynamic = true
       return [stringToken(stage, dialect, at)]

@@ -5,7 +5,8 @@ import { described } from '../lineage/descriptions.ts'
 import { EPOCH } from '../macros/time-variables.ts'
 import { keyOf, objectNamed } from '../names.ts'
 import type { LoadSettings } from '../project/settings.ts'
-import { analyseQuery, type Resolver } from './analyse-query.ts'
+import { analyseQueries, lateContent } from './analyse-branches.ts'
+import type { Resolver } from './analyse-query.ts'
 import { checkKeys, checkSelfRead, checkStatements, checkTimes } from './checks.ts'
 import type { AuditUse, Declaration, Model, ParentRead } from './model.ts'
 import { columnsAsSeen, type Occasion, type Rendered, renderModel } from './render.ts'
@@ -123,8 +124,10 @@ export function analyseModel(
   const parents = [...tables.keys()].flatMap((key) => resolver.model(key) ?? [])
   const { query, dynamic } = rendered
   if (query) checkTimes(declaration, query, report)
-  const analysed = query && analyseQuery(declaration, query, resolver, report)
-  const given = analysed?.content ?? input.content ?? { rows: { hash: '', reads: [] }, columns: [] }
+  const analysed = query && analyseQueries(declaration, query, rendered, resolver, report)
+  const late = declaration.source.template?.query
+  const given = analysed?.content ??
+    (late ? lateContent(late, parents) : input.content) ?? { rows: { hash: '', reads: [] }, columns: [] }
   checkKeys(declaration, given, report)
   const statements = statementsAround(declaration, rendered, occasion)
   const hashes = versionOf(declaration, withValidity(declaration, given), rendered, statements, parents)
@@ -142,12 +145,13 @@ export function analyseModel(
     ...declaration,
     commentedColumns: comments,
     ...hashes,
+    ...(late && declaration.kind.name === 'VIEW' && { usesTimes: true }),
     columns,
     id: digestOf(ownHash, declaration.file.slice(declaration.root?.length), { ...hashes, columns }, parentReads),
     ownHash,
     parents: parents.map(({ key }) => key),
     parentReads,
-    readsItself: tables.has(declaration.key) || undefined,
+    readsItself: (rendered.later ? given.readsItself : tables.has(declaration.key)) || undefined,
     hasStatements:
       rendered.pre.length + rendered.post.length + rendered.virtual.length > 0 || dynamic.statements || undefined,
     dynamic: dynamic.query || dynamic.statements || undefined,

@@ -112,14 +112,18 @@ export function checkStatements(
   const statements: Statement[] = [
     ...rendered.pre,
     ...(rendered.query ? [rendered.query] : []),
+    ...(rendered.later?.query ? [rendered.later.query] : []),
     ...rendered.post,
     ...rendered.virtual,
   ]
   if (model.dialect !== settings.target)
     for (const statement of statements) reporting(report, () => translator.translate(withTimes(statement, EPOCH)))
   for (const audit of model.audits) {
+    for (const key of audit.late?.reads ?? []) auditReads(key)
+    if (audit.late) continue
     const reportInAudit = (error: SqlError) => {
-      if (audit.body && error.offset !== IN_ARGUMENTS && error.code !== 'bad-macro') return report(error, audit)
+      if (audit.body && !model.origin && error.offset !== IN_ARGUMENTS && error.code !== 'bad-macro')
+        return report(error, audit)
       const at = model.source.text.toLowerCase().indexOf(audit.name, model.at)
       report(
         new SqlError(error.code, `In the audit ${audit.name}: ${error.message}`, at < 0 ? model.at : at, error.hint),

@@ -2,6 +2,7 @@ import type { DataType, DialectName } from '@weft/sql'
 import type { ObjectName } from '../adapter.ts'
 import type { Thresholds } from '../audits/thresholds.ts'
 import type { Program } from '../code/program.ts'
+import type { Generated, Origin, Template } from '../foreign/format.ts'
 import type { Grants } from '../grants/read-grants.ts'
 import type { MacroEnvironment } from '../macros/environment.ts'
 import type { Variables } from '../macros/variables.ts'
@@ -52,6 +53,10 @@ export type Kind =
       readonly uniqueKey: readonly string[]
       readonly whenMatched?: string
       readonly mergeFilter?: string
+      /** With one, a key may repeat, and a NULL matches nothing. */
+      readonly strategy?: 'merge' | 'delete+insert'
+      /** A merge leaves these as they are in the rows that it matches. */
+      readonly keptColumns?: readonly string[]
     }
   | { readonly name: 'INCREMENTAL_BY_PARTITION' }
   | {
@@ -60,6 +65,7 @@ export type Kind =
       /** The arguments of a call, as written. */
       readonly properties: string
       readonly replacesRanges: boolean
+      readonly keepsHistory?: boolean
     }
   | { readonly name: 'INCREMENTAL_UNMANAGED'; readonly insertOverwrite: boolean }
   | {
@@ -76,6 +82,8 @@ export interface AuditUse {
   readonly args: Readonly<Record<string, string>>
   /** Absent for a built-in audit. */
   readonly body?: { readonly text: string; readonly dialect: DialectName }
+  /** The model's template gives its query when it runs. It may read these models, and `hash` changes with it. */
+  readonly late?: { readonly hash: string; readonly reads: readonly string[] }
 }
 
 /** What must hold before a range is computed: a signal with its arguments, or a query, as they are written. */
@@ -86,6 +94,9 @@ export type SignalUse =
 export interface ModelSource extends MacroEnvironment {
   readonly text: string
   readonly program?: Program
+  /** For a model of another format, `text` is a template. These are what it gave, and what is left to render. */
+  readonly generated?: Generated
+  readonly template?: Template
   readonly blueprint?: Readonly<Record<string, string>>
   readonly predefined: Variables
   /** From `model_defaults`, which run before the model's own. */
@@ -137,6 +148,7 @@ export interface Declaration {
   /** The other properties, as written. They change no rows. */
   readonly metadata?: Readonly<Record<string, string>>
   readonly source: ModelSource
+  readonly origin?: Origin
 }
 
 /** A part of a parent that is read: `key/column`, with `*` for its unknown columns, `key/` for its rows and `key//` for their order. */
@@ -214,7 +226,7 @@ export const hasObject = (model: Declaration): boolean => isStored(model) || mod
 
 /** Whether its rows record the past, so that running it again cannot give them back. */
 export const keepsHistory = ({ kind }: Declaration): boolean =>
-  'scd' in kind || (kind.name === 'INCREMENTAL_UNMANAGED' && !kind.insertOverwrite)
+  'scd' in kind || 'keepsHistory' in kind || (kind.name === 'INCREMENTAL_UNMANAGED' && !kind.insertOverwrite)
 
 /** What a model's file said of it, without what analysis added. */
 export function declarationOf(model: Model): Declaration {

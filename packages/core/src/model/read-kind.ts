@@ -40,7 +40,7 @@ const PARAMETERS: Readonly<Record<string, readonly string[]>> = {
   EXTERNAL: [],
   SEED: ['path', 'batch_size', 'csv_settings'],
   INCREMENTAL_BY_TIME_RANGE: [...INCREMENTAL, 'time_column', 'auto_restatement_intervals', 'partition_by_time_column'],
-  INCREMENTAL_BY_UNIQUE_KEY: [...INCREMENTAL, 'unique_key', 'when_matched', 'merge_filter'],
+  INCREMENTAL_BY_UNIQUE_KEY: [...INCREMENTAL, 'unique_key', 'when_matched', 'merge_filter', 'strategy', 'kept_columns'],
   INCREMENTAL_BY_PARTITION: INCREMENTAL,
   INCREMENTAL_UNMANAGED: [...INCREMENTAL, 'insert_overwrite'],
   CUSTOM: [...INCREMENTAL, 'materialization', 'materialization_properties', 'auto_restatement_intervals'],
@@ -146,7 +146,13 @@ function readParameters(
     case 'INCREMENTAL_BY_UNIQUE_KEY': {
       const uniqueKey = needs('unique_key', p.expressions('unique_key'), 'id')
       const mergeFilter = p.value('merge_filter', (value) => p.parse(value, parseExpr) && tokenText(value))
-      return uniqueKey && { name, uniqueKey, whenMatched: readWhenMatched(p), mergeFilter }
+      const strategy = p.oneOf('strategy', ['merge', 'delete+insert'] as const)
+      const keptColumns = p.list('kept_columns', (item) => plainText(item).toLowerCase())
+      if (keptColumns && (strategy !== 'merge' || p.has('when_matched')))
+        p.fault(p.at('kept_columns'), 'kept_columns is for a merge without when_matched.', "Set strategy 'merge'.")
+      if (strategy === 'delete+insert' && p.has('when_matched'))
+        p.fault(p.at('when_matched'), 'when_matched is for a merge.', "Set strategy 'merge'.")
+      return uniqueKey && { name, uniqueKey, whenMatched: readWhenMatched(p), mergeFilter, strategy, keptColumns }
     }
     case 'CUSTOM': {
       const materialization = needs('materialization', p.text('materialization'), "'its_name'")?.toLowerCase()

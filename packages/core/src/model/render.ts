@@ -10,6 +10,7 @@ import {
   type Query,
   SqlError,
   type Statement,
+  write,
 } from '@weft/sql'
 import { BODY } from '../code/body.ts'
 import { fragmentOf } from '../macros/fragments.ts'
@@ -32,6 +33,8 @@ export interface Rendered {
   /** Whether the query, and whether the other statements, may render differently on another occasion. */
   readonly dynamic: { readonly query: boolean; readonly statements: boolean }
   readonly variables: ReadonlySet<string>
+  /** For a table that holds rows already, if the model asks whether it does. */
+  readonly later?: Rendered
 }
 
 export type Occasion = Pick<MacroContext, 'stage' | 'times' | 'columnsOf' | 'physical'>
@@ -104,11 +107,25 @@ const QUERY_START = new RegExp(`^(SELECT|WITH|FROM|VALUES|\\(|JINJA_QUERY_BEGIN|
 const startsQuery = ({ tokens }: Chunk): boolean => QUERY_START.test(tokens[0]?.text ?? '')
 
 export function renderModel(model: Declaration, occasion: Occasion): Rendered {
-  const context = contextOf(model, occasion)
+  const { generated } = model.source
+  const usage = new Usage()
+  const first = renderOnce(model, contextOf(model, occasion), usage)
+  if (!model.incremental || !(usage.branches || generated?.incremental)) return first
+  const other = { ...model, source: { ...model.source, generated: generated?.incremental } }
+  const later = renderOnce(other, { ...contextOf(model, occasion), incremental: true }, new Usage())
+  // Only the query is hashed in both forms, so statements that differ are known by their source.
+  const texts = ({ pre, post }: Rendered) => [...pre, ...post].map((one) => write(one, DIALECTS[model.dialect])).join()
+  const dynamic = {
+    query: first.dynamic.query || later.dynamic.query || texts(first) !== texts(later),
+    statements: first.dynamic.statements || later.dynamic.statements,
+  }
+  return { ...first, dynamic, later }
+}
+
+function renderOnce(model: Declaration, context: MacroContext, usage: Usage): Rendered {
   const { dialect } = context
   const { kind, source } = model
   const file = readModelSource(source, dialect, kind.name === 'AUDIT' ? 'AUDIT' : 'MODEL')
-  const usage = new Usage()
   const scope = new MacroScope(context, usage)
   for (const [name, value] of pairsOf(fragmentOf(model.metadata?.defaults ?? '', dialect, model.at)))
     scope.values.set(name, value)
@@ -122,7 +139,11 @@ export function renderModel(model: Declaration, occasion: Occasion): Rendered {
     return statements
   }
   const defaults = (key: string, text: string | undefined) =>
-    text ? inSetting(`model_defaults.${key}`, () => readSqlFile(text, dialect).chunks.flatMap(statementsOf)) : []
+    text
+      ? inSetting(model.origin ? 'its hooks' : `model_defaults.${key}`, () =>
+          readSqlFile(text, dialect).chunks.flatMap(statementsOf),
+        )
+      : []
 
   const pre = defaults('pre_statements', source.defaults?.pre)
   const post = defaults('post_statements', source.defaults?.post)
@@ -148,7 +169,7 @@ export function renderModel(model: Declaration, occasion: Occasion): Rendered {
       }
     }
   }
-  if (!query && kind.name !== 'SEED' && kind.name !== 'EXTERNAL') {
+  if (!query && kind.name !== 'SEED' && kind.name !== 'EXTERNAL' && !source.template?.query) {
     throw new SqlError('bad-model', `${model.name} has no query.`, model.at, 'Write a SELECT after its first block.')
   }
   const virtual = [...defaults('on_virtual_update', source.defaults?.virtual), ...file.virtual.flatMap(statementsOf)]

@@ -1,3 +1,4 @@
+import { offsetIn } from '@weft/jinja'
 import { type Comment, type Dialect, parseStatement, SqlError, type Statement, tokenize } from '@weft/sql'
 import { define, expand, isDefinition } from '../macros/expand.ts'
 import { closerOf, type Fragment, parseFragment, relocate, splitAt } from '../macros/fragments.ts'
@@ -132,21 +133,24 @@ export function readModelFile(text: string, dialect: Dialect, keyword = 'MODEL')
   return { header, body, virtual, audits, comments }
 }
 
-/** The parts of a model, whether it is written in SQL or in TypeScript. Tokens are placed in the author's file. */
+/** The parts of a model, whether it is written in SQL, in TypeScript or as a template. Tokens are placed in the author's file. */
 export function readModelSource(
-  { text, program }: Pick<ModelSource, 'text' | 'program'>,
+  { text, program, generated, template }: Pick<ModelSource, 'text' | 'program' | 'generated' | 'template'>,
   dialect: Dialect,
   keyword?: string,
 ): ModelFile {
-  if (!program) return readModelFile(text, dialect, keyword)
-  const place = (offset: number) => program.places.findLast(([start]) => start <= offset)?.[1] ?? 0
+  if (!program && !generated && !template) return readModelFile(text, dialect, keyword)
+  const place = (offset: number) =>
+    program
+      ? (program.places.findLast(([start]) => start <= offset)?.[1] ?? 0)
+      : offsetIn(generated?.spans ?? [], offset)
   const moved = (chunk: Chunk): Chunk => ({
     ...chunk,
     tokens: relocate(chunk.tokens, place),
     start: place(chunk.start),
   })
   try {
-    const { header, body, virtual } = readModelFile(program.sql, dialect)
+    const { header, body, virtual } = readModelFile((program ?? generated)?.sql ?? '', dialect)
     return {
       header: header && moved(header),
       body: body.map(moved),

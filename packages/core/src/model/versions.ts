@@ -80,7 +80,11 @@ function hashKind(model: Declaration, { columns, rest }: Content): { hash: unkno
     model.unit,
     keysOf(model).map(keyHash).sort(),
     'timeColumn' in kind && [kind.timeColumn, valuesOf(kind.timeColumn.name)],
-    kind.name === 'INCREMENTAL_BY_UNIQUE_KEY' && [sql(kind.whenMatched), sql(kind.mergeFilter)],
+    kind.name === 'INCREMENTAL_BY_UNIQUE_KEY' && [
+      sql(kind.whenMatched),
+      sql(kind.mergeFilter),
+      ...(kind.strategy ? [kind.strategy, kind.keptColumns] : []),
+    ],
     kind.name === 'CUSTOM' && customKindOf(model, kind),
     'scd' in kind && { ...kind.scd, timeType: canonicalType(kind.scd.timeType), checked: kind.scd.checked?.map(sql) },
   ]
@@ -89,7 +93,9 @@ function hashKind(model: Declaration, { columns, rest }: Content): { hash: unkno
 
 /** Whether what the table holds already takes part in making its rows, so that any column may decide any other. */
 function feedsBack({ kind }: Declaration, { readsItself }: Content): boolean {
-  const merges = kind.name === 'INCREMENTAL_BY_UNIQUE_KEY' && (kind.whenMatched ?? kind.mergeFilter) !== undefined
+  const merges =
+    kind.name === 'INCREMENTAL_BY_UNIQUE_KEY' &&
+    (kind.whenMatched ?? kind.mergeFilter ?? kind.keptColumns) !== undefined
   return merges || kind.name === 'CUSTOM' || 'scd' in kind || readsItself === true
 }
 

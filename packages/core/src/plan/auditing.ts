@@ -5,7 +5,7 @@ import type { LedgerChange } from '../state/ledger.ts'
 import { endOf, FOREVER, type TableRecord } from '../state/state.ts'
 import { type Range, union } from '../time/ranges.ts'
 import type { Builder } from './builder.ts'
-import type { PlanInput } from './plan.ts'
+import { isDueAtOnce, type PlanInput } from './plan.ts'
 import type { Work } from './work.ts'
 
 /** Changes with a model's audits, and with the variables that they name. */
@@ -57,7 +57,7 @@ export class Auditor {
     for (const use of model.audits) {
       const reads = this.builder.compiler.modelsAudited(model, use).filter((key) => key !== model.key)
       const isLate = reads.some((key) => this.positionOf(key) > this.positionOf(model.key))
-      order[isLate ? 'late' : 'early'].push(use)
+      order[isLate ? 'late' : 'early'].push(this.input.options.auditsWarn ? { ...use, blocking: false } : use)
       order[isLate ? 'lateReads' : 'earlyReads'].push(...reads)
     }
     return order
@@ -86,7 +86,10 @@ export class Auditor {
     // In a run, a standalone audit goes by its cron alone.
     const follows = model.kind.name !== 'AUDIT' || !options.scheduled
     const served = table.scheduledTo ?? -FOREVER
-    const due = span.end > served || (follows && (this.builder.awaited.get(model.key)?.length ?? 0) > 0)
+    const due =
+      span.end > served ||
+      isDueAtOnce(model, options) ||
+      (follows && (this.builder.awaited.get(model.key)?.length ?? 0) > 0)
     if (!isAudited(model) || !due || options.noBackfill || (this.builder.shielded.has(id) && !work.absent)) return
     const from = table.scheduledTo !== undefined && served < span.end ? served : span.start
     const passed = { scheduledTo: Math.max(span.end, served), audited: this.earlyMark(model) }

@@ -4,7 +4,7 @@ import { ALL_TIME, affected, type LedgerChange } from '../state/ledger.ts'
 import { endOf, FOREVER, type TableRecord } from '../state/state.ts'
 import { lastTick } from '../time/cron.ts'
 import { formatRanges } from '../time/format-time.ts'
-import { batchesOn } from '../time/grid.ts'
+import { batchesOn, stepOn } from '../time/grid.ts'
 import { intersect, type Range, type Ranges, subtract, union } from '../time/ranges.ts'
 import { unitsBetween } from '../time/units.ts'
 import type { Builder } from './builder.ts'
@@ -12,7 +12,7 @@ import { listed } from './changes.ts'
 import { computableRanges, coveredBy, missingRanges } from './coverage.ts'
 import type { Draft } from './model-steps.ts'
 import { traitsOf } from './placement.ts'
-import type { Backfill, PlanInput } from './plan.ts'
+import { type Backfill, isDueAtOnce, type PlanInput } from './plan.ts'
 import type { Span } from './schedule.ts'
 import type { Work } from './work.ts'
 
@@ -99,7 +99,8 @@ export class Backfiller {
     const { options } = this.input
     const scheduled = model.kind.name === 'FULL'
     const heldTo = endOf(table.filled) ?? -FOREVER
-    const forced = options.refresh?.includes(model.key) && !options.resumed?.includes(model.key)
+    const asked = options.refresh?.includes(model.key) && !options.resumed?.includes(model.key)
+    const forced = asked || (scheduled && isDueAtOnce(model, options))
     const sound = table.stale.length === 0 && !(scheduled && (span.end > (table.scheduledTo ?? -FOREVER) || forced))
     if (sound && heldTo >= span.end) return undefined
     const [prefix] = this.covered()
@@ -160,12 +161,21 @@ export class Backfiller {
     return []
   }
 
+  /** A model that is due at every run, and has no unfinished interval to run, repeats its last. Its query picks what is new. */
+  private again(): Ranges {
+    const { model, work } = this
+    const end = endOf(work.table.filled)
+    const repeats = isDueAtOnce(model, this.input.options) && !model.allowPartials && work.table.redo !== 'afresh'
+    return repeats && end !== undefined ? [[stepOn(end, model, -1), end]] : []
+  }
+
   private fill(): Backfill | undefined {
     const { model, work } = this
     const { span, id, table } = work
     const { options, state } = this.input
     const clears = mustBeEmptied(table, span)
-    const wanted = missingRanges(model, clears ? { ...table, redo: 'whole', stale: table.filled } : table, span)
+    const missing = missingRanges(model, clears ? { ...table, redo: 'whole', stale: table.filled } : table, span)
+    const wanted = missing.length > 0 ? missing : this.again()
     const partial = this.partial()
     if (wanted.length === 0 && !partial) return undefined
     const ranges = this.computable(wanted, clears)

@@ -8,7 +8,7 @@ import { Backfiller } from './backfill.ts'
 import { missingRanges } from './coverage.ts'
 import { ModelSteps } from './model-steps.ts'
 import { type Placement, Placer } from './placement.ts'
-import type { Backfill, PlanInput, Step } from './plan.ts'
+import { type Backfill, isDueAtOnce, type PlanInput, type Step } from './plan.ts'
 import { Reads } from './reads.ts'
 import { prepareTable } from './redo.ts'
 import { type Span, spansOf } from './schedule.ts'
@@ -156,7 +156,8 @@ export class Builder implements Draftboard {
     const { model, span, id, table } = work
     // Times are written into a view, so one that names any is made again when its cron ticks.
     const timed = model.kind.name === 'VIEW' && this.usesTimes(model)
-    const due = timed && span.end > (table.scheduledTo ?? -FOREVER) && this.fills(model) && !this.shielded.has(id)
+    const ticked = span.end > (table.scheduledTo ?? -FOREVER) || isDueAtOnce(model, this.input.options)
+    const due = timed && ticked && this.fills(model) && !this.shielded.has(id)
     if (model.kind.name === 'VIEW' && (work.absent || due))
       work.add(
         work.steps.view(

@@ -55,6 +55,8 @@ class Comparer {
     const { key } = model
     const [before, old, table] = [this.deployed.get(key), this.servedTable(key), this.builder.tableOf(key)]
     if (!before || !old || !table || old.id === table.id || !this.input.objects.has(old.id)) return undefined
+    if (before.source.template?.query || model.source.template?.query || this.input.options.fullRefresh)
+      return undefined
     const both = intersect(goodRanges(old), table.type === 'view' ? [ALL_TIME] : goodRanges(table))
     const replacement = { model, before, old, table, both }
     if (both.length === 0 || table.type === 'none') return undefined

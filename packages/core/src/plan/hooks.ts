@@ -1,5 +1,6 @@
 import { DIALECTS, locate, SqlError } from '@weft/sql'
 import { WeftError } from '../errors.ts'
+import { lateMarker } from '../foreign/late.ts'
 import type { Compiler } from '../kinds/compiler.ts'
 import { hookScope } from '../macros/hook-scope.ts'
 import { statementsOf } from '../model/sql-file.ts'
@@ -11,21 +12,25 @@ import type { PlanInput } from './plan.ts'
 export function hookStatements(
   stage: 'before_all' | 'after_all',
   input: PlanInput,
-  members: readonly Member[],
+  members: Readonly<Record<string, Member>>,
   compiler: Compiler,
 ): string[] {
   const { hooks = [], settings, options } = input
   const now = options.executionTime
   const when = { stage, times: { start: options.start ?? now, end: options.end ?? now, execution: now } }
   return hooks.flatMap((own) => {
-    const views = members.flatMap(({ view }) => view ?? [])
+    const views = Object.values(members).flatMap(({ view }) => view ?? [])
     const scope = hookScope({ ...settings, ...own, ...when }, { name: options.environment, views })
-    return (stage === 'before_all' ? own.before : own.after).flatMap((text) => {
+    const written = (stage === 'before_all' ? own.before : own.after).flatMap((text) => {
       try {
         return inSetting(stage, () => compiler.statements(statementsOf(text, scope), DIALECTS[own.dialect], when))
       } catch (error) {
         throw error instanceof SqlError ? new WeftError(locate(error, { text })) : error
       }
     })
+    const [{ template }, part] = [own, stage === 'before_all' ? ('pre' as const) : ('post' as const)]
+    if (!template?.[part]) return written
+    const tables = Object.entries(members).flatMap(([key, { view }]) => (view ? [[key, { object: view }]] : []))
+    return [...written, lateMarker({ part, template, when, tables: Object.fromEntries(tables) })]
   })
 }

@@ -39,7 +39,7 @@ function readersOf(object: ObjectName, objects: JanitorInput['objects']): Object
 }
 
 /** Each object comes after the views that read it. */
-function readersFirst(doomed: readonly ListedObject[], objects: JanitorInput['objects']): ListedObject[] {
+export function readersFirst(doomed: readonly ListedObject[], objects: JanitorInput['objects']): ListedObject[] {
   const counts = new Map(doomed.map((object) => [object, readersOf(object, objects).length]))
   return doomed.toSorted((a, b) => (counts.get(a) ?? 0) - (counts.get(b) ?? 0) || b.type.localeCompare(a.type))
 }
@@ -75,9 +75,9 @@ export function planCleanUp({ state, objects, settings, now, tableTtl, only }: J
       readersOf(object, objects).every((reader) => going.has(keyOf(reader))),
   )
   changes.push(...unused.map(({ id }) => ({ forget: id })))
-  const doomed = [...views.map((object) => ({ object, type: 'view' })), ...unused].flatMap(({ object, type }) => {
-    const found = objects.get(keyOf(object))
-    return found?.type === type ? found : []
+  const doomed = [...views.map((object) => ({ object, type: 'view' })), ...unused].flatMap((own) => {
+    const found = objects.get(keyOf(own.object))
+    return found && (found.type === own.type || ('scripted' in own && own.scripted)) ? found : []
   })
   const dropped = new Set(doomed.map(keyOf))
   const inUse = new Set([...objects].flatMap(([key, object]) => (dropped.has(key) ? [] : schemaKey(object))))

@@ -10,6 +10,7 @@ import {
   createEmpty,
   createView,
   followsSources,
+  script,
   type TableState,
   withStatements,
   writeBatch,
@@ -80,24 +81,22 @@ export class ModelSteps {
   /** The views that show the table with `*`, if only the warehouse knows which columns that is. */
   private starViews(batch: Batch): ViewDefinition[] | undefined {
     const { model, compiler, table, input } = this
-    if (!model.restHash || compiler.idioms.replacesTables) return undefined
+    if (!model.restHash || (compiler.idioms.replacesTables && !model.source.template?.script)) return undefined
     return [...input.state.environments.values()].flatMap(({ members }) => {
       const { view, table: shown } = members[model.key] ?? {}
       return view && shown === table.id ? viewDefinition(model, view, table, compiler, batch.when, input.settings) : []
     })
   }
 
-  private batch(stage: Stage, range: Range): Batch {
+  private batch(stage: Stage, range: Range, adds = false): Batch {
     const { model, table } = this
     const [start, end] = widenedToTimeColumn(model, range)
     const object = table.type === 'none' ? model.object : table.object
-    return new Batch(
-      this.compiler,
-      model,
-      object,
-      { stage, times: { start, end, execution: this.input.options.executionTime, zone: model.zone } },
-      table.omitted,
-    )
+    const times = { start, end, execution: this.input.options.executionTime, zone: model.zone }
+    const asks = () =>
+      model.source.template !== undefined || this.compiler.rendered(model, { stage, times }).later !== undefined
+    const incremental = (adds && model.incremental && asks()) || undefined
+    return new Batch(this.compiler, model, object, { stage, times, incremental }, table.omitted)
   }
 
   view(range: Range, ledger: readonly LedgerChange[], isNew: boolean): Draft {
@@ -114,7 +113,11 @@ export class ModelSteps {
 
   /** Rows are written, then audited, in one transaction: those that fail are never seen. */
   write(range: Range, state: TableState, ledger: readonly LedgerChange[]): Draft {
-    const batch = this.batch(state === 'absent' && !this.model.dynamic ? 'creating' : 'evaluating', range)
+    const batch = this.batch(
+      state === 'absent' && !this.model.dynamic ? 'creating' : 'evaluating',
+      range,
+      state === 'filled',
+    )
     // A template that looks at the stage gets both: one to make the table, and one to fill it.
     const apart = state === 'absent' && this.model.dynamic
     // Its statements for that stage may change the table, so none of them can wait for the transaction.
@@ -134,7 +137,10 @@ export class ModelSteps {
       ledger,
       reproduce: reproduction(batch, checks),
       makes: state === 'absent' ? this.object : copied && { ...partitionStage(batch.object), type: 'table' as const },
-      scans: this.compiler.idioms.billsBytes && !seed && !source.program?.rows ? [batch.rows()] : undefined,
+      scans:
+        this.compiler.idioms.billsBytes && !seed && !source.program?.rows && !source.template?.query
+          ? [batch.rows()]
+          : undefined,
       alone: copied && true,
     }
     return this.model.incremental ? { action: 'fill', range, ...draft } : { action: 'build', ...draft }
@@ -184,6 +190,10 @@ export class ModelSteps {
 
   alter(range: Range, replaces: Model): Draft {
     const { model } = this
+    if (model.source.template?.script) {
+      const running = this.batch('evaluating', range, true)
+      return { action: 'alter', operations: script(running, this.starViews(running)), ledger: [] }
+    }
     const batch = this.batch('evaluating', range)
     const { pre } = this.compiler.rendered(model, batch.when)
     // The query may need a function or a setting that an earlier statement makes.

@@ -29,7 +29,12 @@ export function nameClashes(
     const type = objects.get(keyOf(view))?.type
     if (!type || (type === 'view' && made.has(keyOf(view)))) return []
     const message = `The warehouse has a ${type} ${shownName(view, settings.defaultCatalog)} that Weft did not make, where this model's view would go.`
-    return { code: 'name-taken', message, file, hint: 'Rename or drop it, or give the model another name.' }
+    return {
+      code: 'name-taken',
+      message,
+      file,
+      hint: 'If dbt or SQLMesh built it, run weft adopt. Otherwise rename or drop it, or give the model another name.',
+    }
   })
 }
 

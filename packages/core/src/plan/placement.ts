@@ -81,8 +81,9 @@ export class Placer {
     return this.ledger.get(this.input.state.environments.get(environment)?.members[key]?.table)
   }
 
-  private exists({ object, type }: TableRecord): boolean {
-    return type === 'none' || this.input.objects.get(keyOf(object))?.type === type
+  private exists({ object, type, scripted }: TableRecord): boolean {
+    const found = this.input.objects.get(keyOf(object))?.type
+    return type === 'none' || found === type || (scripted === true && found !== undefined)
   }
 
   private blank(model: Model, identity: unknown, type: TableRecord['type']): TableRecord {
@@ -98,6 +99,7 @@ export class Placer {
       audited: '',
       reads: {},
       ...traitsOf(model),
+      scripted: model.source.template?.script,
       usedAt: this.input.now,
     }
   }
@@ -138,19 +140,22 @@ export class Placer {
     const { environment } = this.input.options
     const { key } = model
     const prodTable = this.memberTable(PROD, this.renames.get(key) ?? key)
-    const homes = this.homes.get(`${key}@${model.version}`) ?? []
-    const changed = !holds(prodTable, model)
+    const afresh = this.input.options.fullRefresh === true && model.incremental?.disableRestatement === false
+    const falls = (table: TableRecord | undefined) => afresh && (table?.tenants.length ?? 0) > 1
+    const homes = (this.homes.get(`${key}@${model.version}`) ?? []).filter((table) => !falls(table))
+    const changed = !holds(prodTable, model) || falls(prodTable)
     const inPlace =
-      changed && prodTable && this.exists(prodTable) && this.staysInPlace(model, prodTable, homes)
+      changed && !afresh && prodTable && this.exists(prodTable) && this.staysInPlace(model, prodTable, homes)
         ? prodTable
         : undefined
     if (inPlace || (changed && model.parents.some((parent) => this.forwardOnly.has(parent)))) this.forwardOnly.add(key)
     const preview = !this.isProd && changed && (inPlace !== undefined || previewed)
     const own = [this.memberTable(environment, key), ...homes].find(
-      (table) => holds(table, model) && table?.owner === environment && (table.preview ?? false) === preview,
+      (table) =>
+        holds(table, model) && !falls(table) && table?.owner === environment && (table.preview ?? false) === preview,
     )
     const known = own ?? (!changed ? prodTable : inPlace || preview ? undefined : homes.find((table) => !table.owner))
-    if (changed && !inPlace) this.guardHistory(model)
+    if (changed && !inPlace && !afresh) this.guardHistory(model)
     if (known) return this.reuse(model, known)
     const record = this.fresh(model, preview ? { owner: environment, preview } : undefined)
     if (!inPlace) return { record, isNew: true }
@@ -240,6 +245,10 @@ export class Placer {
       this.warnings.push(`${model.name} loses ${listed(removed)}, with its history.`)
     if (added.length > 0 && onAdditiveChange === 'warn')
       this.warnings.push(`${model.name} gains ${listed(added)}, which is NULL in earlier rows.`)
+    if (added.length > 0 && onAdditiveChange === 'ignore' && model.origin)
+      this.warnings.push(
+        `${model.name} ignores changes of schema, so its table will lack ${listed(added)}. To build it anew, pass --full-refresh.`,
+      )
     return onAdditiveChange === 'ignore' ? [...(table.omitted ?? []), ...added] : undefined
   }
 }

@@ -6,9 +6,10 @@ import type { NameMapping } from '../config/schema.ts'
 import type { GrantSync } from '../grants/sync-grants.ts'
 import type { Idioms, Layout, Properties, ViewDefinition } from '../idioms.ts'
 import type { TouchedExposure } from '../lineage/touched-exposures.ts'
-import type { Models, OnChange } from '../model/model.ts'
+import type { Model, Models, OnChange } from '../model/model.ts'
 import type { LedgerChange } from '../state/ledger.ts'
 import type { Environment, Hooks, State } from '../state/state.ts'
+import { ALWAYS } from '../time/cron.ts'
 import type { Grid } from '../time/grid.ts'
 import type { Range, Ranges } from '../time/ranges.ts'
 
@@ -47,6 +48,10 @@ export interface PlanOptions {
   readonly noBackfill?: 'skip' | 'empty'
   readonly noGaps?: boolean
   readonly forwardOnly?: boolean
+  /** Edited incremental models get new tables, though they are forward-only. */
+  readonly fullRefresh?: boolean
+  /** No audit blocks. */
+  readonly auditsWarn?: boolean
   readonly effectiveFrom?: number
   readonly allowDestructive?: readonly string[]
   readonly allowAdditive?: readonly string[]
@@ -255,6 +260,10 @@ export interface Plan {
   /** It alters a table that prod serves, or audits served rows only at its end, so some steps are `last`. */
   readonly atomic?: boolean
 }
+
+/** Whether a model is due because this is a run, whatever its ledger says. */
+export const isDueAtOnce = ({ cron, key }: Model, { scheduled, resumed }: PlanOptions): boolean =>
+  cron === ALWAYS && scheduled === true && !resumed?.includes(key)
 
 export const hasWork = ({ steps, marks, promotion }: Plan): boolean =>
   steps.length > 0 || marks.length > 0 || promotion !== undefined

@@ -77,7 +77,8 @@ function withRenderedTexts(change: Change, sides: readonly Models[], { settings 
   if (change.change !== 'direct' && change.change !== 'metadata') return change
   const [before, after] = sides.map((models) => {
     const model = [...models.values()].find(({ name }) => name === change.model)
-    if (!model || model.seed || model.kind.name === 'EXTERNAL') return model?.source.text
+    if (!model || model.seed || model.kind.name === 'EXTERNAL' || model.source.template?.query)
+      return model?.source.text
     const compiler = new Compiler({ ...settings, models, target: model.dialect, pretty: true, locate: () => undefined })
     return compiler.query(model, { stage: 'evaluating', times: EPOCH })
   })
@@ -115,7 +116,7 @@ export function makePlan(input: PlanInput): Plan {
   if (obstacles.length > 0) throw new WeftError(obstacles)
   const made = [...steps.flatMap(({ makes }) => makes ?? []), ...(promotion?.views ?? []).map(({ view }) => view)]
   const schemas = made.filter((object) => !input.schemas.has(schemaKey(object))).map(compiler.idioms.createSchema)
-  const hooks = (stage: 'before_all' | 'after_all') => hookStatements(stage, input, Object.values(members), compiler)
+  const hooks = (stage: 'before_all' | 'after_all') => hookStatements(stage, input, members, compiler)
   const altersProd =
     options.environment === PROD && steps.some(({ action }) => action === 'alter' || action === 'rewind')
   // One transaction writes to one catalog.

@@ -6,7 +6,7 @@ import { floorOn, stepOn } from '../time/grid.ts'
 import { intersect, type Range, type Ranges, union } from '../time/ranges.ts'
 import { columnsChanged, listed } from './changes.ts'
 import type { Placer } from './placement.ts'
-import type { PlanOptions } from './plan.ts'
+import { isDueAtOnce, type PlanOptions } from './plan.ts'
 import type { Work } from './work.ts'
 
 const lastInterval = ({ model, table, span }: Work): number => stepOn(endOf(table.filled) ?? span.end, model, -1)
@@ -65,6 +65,9 @@ export function prepareTable(work: Work, restated: readonly Range[], options: Pl
     work.defer({ update: id, with: { stale: work.table.filled, restated: true } })
   const again = [...restated, ...(replaces ? afterForwardOnly(work, replaces, options, placer) : [])]
   work.defer(...again.map((range) => ({ restate: id, range })))
+  const { lookback } = model.incremental ?? {}
+  if (lookback && isDueAtOnce(model, options) && work.table.redo !== 'never' && work.table.redo !== 'afresh')
+    work.defer({ expire: id, range: [stepOn(span.end, model, -lookback), FOREVER] })
   if (begun || !model.incremental || !options.refresh?.includes(model.key)) return
   // An SCD table takes in what has changed by running its last interval once more.
   if (work.table.redo !== 'never' && work.table.redo !== 'afresh')

@@ -1,6 +1,6 @@
 import type { Model } from '../model/model.ts'
 import { endOf, FOREVER, PROD, type TableRecord } from '../state/state.ts'
-import { lastTick } from '../time/cron.ts'
+import { ALWAYS, lastTick } from '../time/cron.ts'
 import { ceilOn, floorOn, stepOn } from '../time/grid.ts'
 import { isRelative, parseEnd, parseStart } from '../time/parse-time.ts'
 import type { PlanInput } from './plan.ts'
@@ -53,7 +53,8 @@ export function spansOf({ models, state, options }: PlanInput, reads: Reads): Ma
     const asked = model.start === undefined ? options.start : undefined
     const earliest = known.length > 0 || asked !== undefined ? Math.min(...known, asked ?? FOREVER) : undefined
     if (earliest !== undefined) inherited.set(key, earliest)
-    const own = earliest ?? lastTick(cron, cronZone, tick - 1)
+    const own =
+      earliest ?? (cron === ALWAYS ? stepOn(floorOn(now, model), model, -1) : lastTick(cron, cronZone, tick - 1))
     const start = floorOn(Math.max(own, givenStart ?? -FOREVER), model)
 
     const asProd = floorOn(heldTo(tableIn(PROD, key)) ?? prodEnd, model)

@@ -45,7 +45,7 @@ export class Work {
   add({ ledger, ...draft }: Draft, others: readonly string[] = this.steps.needs(draft.action)): void {
     const { steps, awaited } = this.board
     const { key, name, object, hasStatements, source, kind } = this.model
-    const alone = draft.alone || hasStatements || source.program?.rows
+    const alone = draft.alone || hasStatements || source.program?.rows || source.template?.script
     for (const change of ledger) this.board.ledger.apply(change)
     const changes = [...this.pending.splice(0), ...ledger]
     const writes = draft.action === 'fill' || draft.action === 'build'

@@ -153,7 +153,10 @@ export class ProjectAnalysis {
     if (asked.size === 0) this.rendered.set(key, rendered)
     const tables =
       this.places.get(key) ??
-      tablesRead(declaration, rendered.query, settings, statementsAround(declaration, rendered, occasion))
+      new Map([
+        ...tablesRead(declaration, rendered.later?.query, settings),
+        ...tablesRead(declaration, rendered.query, settings, statementsAround(declaration, rendered, occasion)),
+      ])
     this.places.set(key, tables)
     for (const table of tables.keys()) asked.add(table)
     if (pending()) return pending()

@@ -2,6 +2,7 @@ import { type Source, SqlError } from '@weft/sql'
 import type { Library } from '../code/library.ts'
 import { moduleId, type Packed, packed, unpacked } from '../code/packed.ts'
 import { programsIn } from '../code/program.ts'
+import { type ForeignProject, startsWithModelBlock } from '../foreign/format.ts'
 import { digest } from '../hash.ts'
 import { declareFile, type FileToDeclare } from '../model/declare.ts'
 import { type Declaration, declarationOf, type Model } from '../model/model.ts'
@@ -79,7 +80,8 @@ export class Declarations {
     }
   }
 
-  addFolder({ folder, files, standaloneAudits, codeModels }: OpenFolder): void {
+  /** Gives what the folder holds in another format, if it has one. */
+  async addFolder({ folder, files, standaloneAudits, codeModels }: OpenFolder): Promise<ForeignProject | undefined> {
     const { settings, root } = folder
     const { faults } = files
     const cache = new Cache<CachedFile>(folder.cacheFolder, 'analysis', [settings, root], storedForm(settings.library))
@@ -100,7 +102,7 @@ export class Declarations {
       declare(file, () => declareExternals(file.path, file.text, settings, faults))
     for (const [i, file] of standaloneAudits.entries()) declare(file, () => models(file), `${file.path}#${i}`)
     for (const file of files.read(files.find('models', '.sql')))
-      declare(file, () => models({ ...file, block: 'MODEL' }))
+      if (!folder.format || startsWithModelBlock(file.text)) declare(file, () => models({ ...file, block: 'MODEL' }))
     for (const module of codeModels) {
       for (const file of files.read([module.file])) {
         const read = () =>
@@ -111,6 +113,19 @@ export class Declarations {
         declare(file, read, file.path, module.impure ? String(Math.random()) : file.text + module.text)
       }
     }
+    const native = [...this.byKey.values()].flatMap(({ declaration }) =>
+      (declaration.root ?? '') === root ? declaration : [],
+    )
+    const foreign = await folder.format?.load({ folder, native, faults })
+    for (const given of foreign?.declarations ?? []) {
+      // A file of external models may give a source its columns.
+      const twin = this.byKey.get(given.key)?.declaration
+      const merges = twin?.kind.name === 'EXTERNAL' && given.kind.name === 'EXTERNAL'
+      const one = merges ? { ...given, declaredColumns: twin.declaredColumns } : given
+      if (merges) this.byKey.delete(given.key)
+      declare({ path: one.file, text: one.source.text }, () => [one], `foreign ${one.key}`, JSON.stringify(one))
+    }
+    return foreign
   }
 
   /** Adds the deployed models of projects that are not open. A model that is declared here has moved here. */

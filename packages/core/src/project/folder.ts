@@ -2,6 +2,7 @@ import type { DialectName } from '@weft/sql'
 import { CODE_EXTENSIONS, type CodeModule, compileFiles, isCode } from '../code/compile.ts'
 import { LIBRARY_FOLDERS, libraryOf } from '../code/library.ts'
 import type { Config } from '../config/load-config.ts'
+import type { ForeignProject, ProjectFormat } from '../foreign/format.ts'
 import { hookScope } from '../macros/hook-scope.ts'
 import { EPOCH } from '../macros/time-variables.ts'
 import { variablesOf } from '../macros/variables.ts'
@@ -26,12 +27,16 @@ export interface Folder extends FolderConfig {
   readonly settings: LoadSettings
   /** Absent if nothing is to be cached. */
   readonly cacheFolder?: string
+  readonly format?: ProjectFormat
+  /** What it holds in that format, once its models are loaded. */
+  readonly foreign?: ForeignProject
 }
 
 export interface FolderOptions {
   readonly target: DialectName
   readonly defaultCatalog: string
   readonly cache: boolean
+  readonly formats?: readonly ProjectFormat[]
 }
 
 export interface OpenFolder {
@@ -64,7 +69,7 @@ export function openFolder(given: FolderConfig, options: FolderOptions, all: Fau
     .flatMap((folder) => files.find(folder, ...CODE_EXTENSIONS))
     .filter(isCode)
   const before = faults.count
-  refusePython(files, paths)
+  if (!config.projectFormat) refusePython(files, paths)
   const modules = faults.attempt({ text: '' }, () => compileFiles(directory, paths, cacheFolder, 'code')) ?? []
   const isModel = ({ file }: CodeModule) => file.startsWith('models/')
   const library = libraryOf(
@@ -92,7 +97,12 @@ export function openFolder(given: FolderConfig, options: FolderOptions, all: Fau
     library,
     audits,
   }
-  const folder = { ...given, settings, cacheFolder }
+  const folder = {
+    ...given,
+    settings,
+    cacheFolder,
+    format: options.formats?.find(({ name }) => name === config.projectFormat),
+  }
   checkHooks(folder, faults)
   return { folder, files, standaloneAudits: standalone, codeModels: modules.filter(isModel) }
 }

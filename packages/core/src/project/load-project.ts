@@ -36,10 +36,12 @@ function auditSource(opened: readonly OpenFolder[], { name, body }: AuditUse) {
 export async function loadProject(options: LoadOptions): Promise<Project> {
   const faults = new Faults(options.folders[0].config.sqlPlaces)
   const opened = options.folders.map((folder) => openFolder(folder, options, faults))
-  const folders = opened.map(({ folder }) => folder)
-  const first = folders[0] as Folder
   const declarations = new Declarations(faults)
-  for (const folder of opened) declarations.addFolder(folder)
+  const folders: Folder[] = []
+  for (const one of opened) folders.push({ ...one.folder, foreign: await declarations.addFolder(one) })
+  const first = folders[0] as Folder
+  // A template that failed has no model, and its readers would only repeat that.
+  if (first.foreign && !options.despiteFaults) faults.throwIfAny()
   declarations.addDeployed(options.deployed ?? [])
 
   const declared = declarations.byKey

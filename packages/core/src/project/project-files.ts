@@ -29,6 +29,11 @@ export class ProjectFiles {
     return findFiles(this.directory, folder, { extensions, ignore: this.ignore })
   }
 
+  /** The same, with nothing ignored. */
+  unfiltered(): ProjectFiles {
+    return new ProjectFiles(this.directory, [], this.faults)
+  }
+
   externalFiles(): string[] {
     const root = rootExternalFile(this.directory)
     return [...(root ? [root] : []), ...this.find('external_models', '.yaml', '.yml')]

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { didYouMean } from '@weft/sql'
 import { WeftError } from '../errors.ts'
+import type { ProjectFormat } from '../foreign/format.ts'
 import { seedFileOf } from '../model/analyse-seed.ts'
 import type { Declaration, Model, Models } from '../model/model.ts'
 import { withAncestors, withDescendants } from '../plan/graph.ts'
@@ -16,7 +17,9 @@ const unquoted = (name: string): string => name.replace(/["`]/g, '').trim().toLo
 /** The model that a user means by a name, with or without its catalog. */
 export function modelNamed<T extends Declaration>(written: string, models: Iterable<T>): T {
   const all = [...models]
-  const model = all.find(({ name, key }) => name.toLowerCase() === unquoted(written) || key === unquoted(written))
+  const model =
+    all.find(({ name, key }) => name.toLowerCase() === unquoted(written) || key === unquoted(written)) ??
+    all.find(({ origin }) => origin?.names.includes(written))
   if (model) return model
   const names = all.map(({ name }) => name)
   const sameTable = names.find((name) => name.toLowerCase().endsWith(`.${unquoted(written)}`))
@@ -149,9 +152,27 @@ class Selector {
   }
 }
 
+const EXCLUDE = 'exclude:'
+
+/** A selector that takes models away from what the others pick, or from all if there are no others. */
+export const excluding = (selector: string): string => EXCLUDE + selector
+
 /** The keys of the models that any of the selectors picks. Picking none is an error. */
-export function selectModels(selectors: readonly string[], models: Models, directory: string): string[] {
-  const keys = [...new Set(selectors.flatMap((text) => [...new Selector(text, models, directory).whole()]))]
+export function selectModels(
+  selectors: readonly string[],
+  models: Models,
+  { directory, format }: { readonly directory: string; readonly format?: ProjectFormat },
+): string[] {
+  const picked = (text: string) => [
+    ...(format?.select(text, models, directory) ?? new Selector(text, models, directory).whole()),
+  ]
+  const wanted = selectors.filter((text) => !text.startsWith(EXCLUDE))
+  const excluded = new Set(
+    selectors.flatMap((text) => (text.startsWith(EXCLUDE) ? picked(text.slice(EXCLUDE.length)) : [])),
+  )
+  const keys = [...new Set(wanted.length > 0 ? wanted.flatMap(picked) : models.keys())].filter(
+    (key) => !excluded.has(key),
+  )
   if (keys.length > 0) return keys
   throw new WeftError({
     code: 'nothing-selected',

@@ -12,14 +12,16 @@ import { AMBIGUOUS, CONVERTERS } from './values.ts'
 
 const MAX_FAULTS = 20
 
+const namesIn = ({ header }: Layout): string[] => [...new Set(header.fields.map((name) => name.trim()).filter(Boolean))]
+
+export const headerOf = async (file: SeedFile): Promise<string[]> => namesIn(await layoutOf(file))
+
 async function fieldsOf(seed: SeedFile, layout: Layout): Promise<Field[]> {
   const { columns, possibleColumns = [], settings } = seed
   if (settings?.decimal !== undefined && !/^[.,]$/.test(settings.decimal)) {
     throw badSeed(seed, 'The decimal of csv_settings is not a decimal mark.', "Set it to '.' or ','.")
   }
-  const names = columns?.map(({ name }) => name) ?? [
-    ...new Set(layout.header.fields.map((name) => name.trim()).filter(Boolean)),
-  ]
+  const names = columns?.map(({ name }) => name) ?? namesIn(layout)
   const indexes = fieldIndexes(seed, layout, names)
   if (columns) return columns.map((column, i) => ({ ...column, index: indexes[i] ?? 0 }))
   return (await inferFields(seed, layout)).map((field) => {

@@ -1,5 +1,6 @@
 import type { DialectName } from '@weft/sql'
 import type { ObjectName } from '../adapter.ts'
+import type { Template } from '../foreign/format.ts'
 import type { MacroEnvironment } from '../macros/environment.ts'
 import type { Model, Reach } from '../model/model.ts'
 import type { Ranges } from '../time/ranges.ts'
@@ -69,6 +70,10 @@ export interface TableRecord {
   readonly zone?: string
   /** Columns of its model that `on_additive_change ignore` keeps out of it. */
   readonly omitted?: readonly string[]
+  /** Its model's script decides whether it is a table or a view. */
+  readonly scripted?: boolean
+  /** Another tool made it. This is what undoing its adoption puts back: the table's name, and the view that showed it. */
+  readonly adopted?: { readonly table?: ObjectName; readonly view?: string }
   /** When it was made, or last left an environment, by the real clock. */
   readonly usedAt: number
 }
@@ -87,6 +92,8 @@ export interface ProjectHooks extends MacroEnvironment {
   readonly dialect: DialectName
   readonly before: readonly string[]
   readonly after: readonly string[]
+  /** Those of a project in another format. */
+  readonly template?: Template
 }
 
 export type Hooks = readonly ProjectHooks[]

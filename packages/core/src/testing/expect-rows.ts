@@ -81,7 +81,7 @@ export async function expectRows(
   )
   const kept = columns.map((column) => all.indexOf(column))
   const given = actual.rows.map((row) => kept.map((c) => row[c] ?? null))
-  const difference = differenceOf(columns, wanted, given, actual.ordered)
+  const difference = differenceOf(columns, wanted, given, actual.ordered && !expected.unordered)
   if (!difference) return []
   const message = `${subject} has ${difference.order ? 'the expected rows in another order' : 'other rows than expected'}.`
   const { changed } = difference

@@ -36,7 +36,8 @@ export async function prepareQuery(box: Sandbox, test: UnitTest, model: Model, v
   box.frozenAt = vars.times.execution
   if (model.readsItself) await box.give(model.key, NO_ROWS, model)
   await giveInputs(box, test.inputs, model)
-  return box.subject(model, vars.variables, { stage: 'testing', times: orEpoch(vars.times) })
+  const when = { stage: 'testing', times: orEpoch(vars.times), incremental: test.incremental } as const
+  return box.subject({ ...model, source: test.source ?? model.source }, vars.variables, when)
 }
 
 const isOrdered = (query: Query): boolean =>
@@ -66,7 +67,7 @@ export async function outcomeOf(box: Sandbox, subject: Subject, cte?: string): P
     ordered = picked.ordered
     return picked.query
   })
-  return { ...(await box.session.query(sql)), ordered }
+  return { ...(await box.query(subject, sql)), ordered }
 }
 
 /** Runs the query alone over the test's inputs. Adds to `problems`, which keeps them if a later step throws. */

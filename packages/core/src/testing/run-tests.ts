@@ -5,7 +5,7 @@ import { Faults } from '../project/faults.ts'
 import { matchesGlob } from '../project/select.ts'
 import type { TestHost } from './host.ts'
 import { PassedTests } from './passed-tests.ts'
-import type { TestResult } from './unit-test.ts'
+import type { TestResult, UnitTest } from './unit-test.ts'
 
 export interface TestOptions {
   /** Each is a file, a folder or `FILE::NAME`, from the project's folder or the working directory. */
@@ -53,10 +53,14 @@ export async function runTests(host: TestHost, options: TestOptions): Promise<Te
   const faults = new Faults()
   const results = new Map<string, readonly TestResult[]>()
   const toRun: { path: string; text: string }[] = []
-  for (const path of paths.filter((path) => /^test/i.test(basename(path)))) {
+  const foreign = new Map<string, UnitTest[]>()
+  for (const test of project.foreign?.unitTests(project.models) ?? [])
+    foreign.set(test.file, [...(foreign.get(test.file) ?? []), test])
+  const own = paths.filter((path) => /^test/i.test(basename(path)) && !project.foreign?.claimed.has(path))
+  for (const path of [...own, ...foreign.keys()]) {
     const isWanted = isChosen(directory, options, path)
     const text = (isWanted ? faults : new Faults()).attempt({ path, text: '' }, () =>
-      readText(join(directory, path), path),
+      foreign.has(path) ? JSON.stringify(foreign.get(path)) : readText(join(directory, path), path),
     )
     const earlier = passed.resultsOf(path, text ?? '')
     if (!isWanted) continue
@@ -70,9 +74,11 @@ export async function runTests(host: TestHost, options: TestOptions): Promise<Te
     import('./read-tests.ts'),
     import('./run-test.ts'),
   ])
-  const files = toRun.flatMap(
-    (source) => faults.attempt(source, () => ({ ...source, file: readTests(source.path, source.text, host) })) ?? [],
-  )
+  const fileOf = ({ path, text }: (typeof toRun)[number]) => {
+    const tests = foreign.get(path)
+    return tests ? { tests, reads: [], isOpenEnded: false } : readTests(path, text, host)
+  }
+  const files = toRun.flatMap((source) => faults.attempt(source, () => ({ ...source, file: fileOf(source) })) ?? [])
   faults.throwIfAny()
   const schemaFor = options.preserveFixtures ? schemaNamer() : undefined
   for (const { path, text, file } of files) {

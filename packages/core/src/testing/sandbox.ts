@@ -1,7 +1,9 @@
 import { DIALECTS, type Dialect, type Statement } from '@weft/sql'
-import type { ObjectName, Session } from '../adapter.ts'
+import type { ObjectName, Rows, Session } from '../adapter.ts'
+import type { CodeHost } from '../code/load-rows.ts'
 import { WeftError } from '../errors.ts'
 import { runStep, StepFailed } from '../execute/run-step.ts'
+import { lateSession } from '../foreign/late-session.ts'
 import { type Idioms, idiomsOf } from '../idioms.ts'
 import { Compiler, type CompilerOptions, type When } from '../kinds/compiler.ts'
 import { temporaryFunctions } from '../kinds/temporary-functions.ts'
@@ -125,7 +127,7 @@ export class Sandbox {
         when,
       )
       // Only the code knows what it reads, so for that `depends_on` counts.
-      const dependsOn = reader.source.program?.rows ? reader.dependsOn : undefined
+      const dependsOn = reader.source.program?.rows || !query ? reader.dependsOn : undefined
       for (const key of tablesRead({ ...reader, dependsOn }, query, settings).keys()) {
         const parent = models.get(key)
         if (this.tables.has(key)) continue
@@ -146,11 +148,21 @@ export class Sandbox {
     return names.length > 0 ? hint : undefined
   }
 
+  private codeHost(models: Models): CodeHost {
+    const { config, settings, format } = this.project
+    const { temporary } = this.host.driver
+    return { ...settings, models, target: this.dialect.name, temporary, env: config.env, formats: format && [format] }
+  }
+
+  async query({ models }: Subject, sql: string): Promise<Rows> {
+    const session = lateSession({ session: this.session, idioms: this.idioms, host: this.codeHost(models) })
+    return session.query(this.frozen(await session.resolved(sql)))
+  }
+
   /** Runs operations as a plan's step does. */
   async run({ model, models }: Subject, operations: readonly Operation[]): Promise<void> {
     const { project, session, dialect, idioms, place } = this
-    const { directory, config, settings } = project
-    const host = { ...settings, models, target: dialect.name, temporary: this.host.driver.temporary, env: config.env }
+    const [{ directory }, host] = [project, this.codeHost(models)]
     const step = {
       model: model.name,
       key: model.key,

@@ -16,6 +16,8 @@ export function keyOfWritten(written: string, { settings, models }: Project): st
   )
   const [name = '', schema = '', catalog = settings.defaultCatalog] = parts.reverse()
   const [own, inDefault] = [keyOf({ catalog, schema, name }), keyOf({ catalog: settings.defaultCatalog, schema, name })]
+  const referred = schema ? undefined : [...models.values()].find(({ origin }) => origin?.names.includes(name))
+  if (referred) return referred.key
   return !models.has(own) && models.has(inDefault) ? inDefault : own
 }
 

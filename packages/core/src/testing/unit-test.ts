@@ -1,6 +1,7 @@
 import type { Diagnostic, Position } from '@weft/sql'
 import type { YamlMap, YamlValue } from '../files/yaml.ts'
 import type { NamedType } from '../macros/scope.ts'
+import type { ModelSource } from '../model/model.ts'
 import type { SeedFile } from '../seeds/seed-file.ts'
 import type { RowDifference } from './row-difference.ts'
 
@@ -30,6 +31,8 @@ export interface TestTable {
   /** As written, by column. */
   readonly types: Readonly<Record<string, string>>
   readonly partial: boolean
+  /** Expected rows match in any order, though the query sets one. */
+  readonly unordered?: boolean
   readonly position?: Position
 }
 
@@ -62,6 +65,9 @@ export interface UnitTest {
   /** What `macro` expands to. */
   readonly sql?: { readonly text: string; readonly position: Position }
   readonly runs?: readonly TestRun[]
+  /** For a test in another format: the model as the test has it, and whether its table counts as filled. */
+  readonly source?: ModelSource
+  readonly incremental?: boolean
 }
 
 export interface TestProblem extends Diagnostic {

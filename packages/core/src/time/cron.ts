@@ -9,7 +9,11 @@ interface NamedCron {
   readonly weekly?: true
 }
 
+/** Due at every run, for a project whose clock is an orchestrator's. */
+export const ALWAYS = '@always'
+
 const NAMED: ReadonlyMap<string, NamedCron> = new Map([
+  [ALWAYS, { fields: '* * * * *', unit: 'day' }],
   ['@hourly', { fields: '0 * * * *', unit: 'hour' }],
   ['@daily', { fields: '0 0 * * *', unit: 'day' }],
   ['@midnight', { fields: '0 0 * * *', unit: 'day' }],
@@ -89,6 +93,7 @@ function tickOf(cron: string, date: Date | null | undefined): number {
 
 /** The last tick at or before `at`. With no zone, the cron is in UTC. */
 export function lastTick(cron: string, zone: string | undefined, at: number): number {
+  if (cron === ALWAYS) return at
   const name = isUtc(zone) ? named(cron) : undefined
   if (name) return floorTo(at, name.unit) - (name.weekly ? new Date(at).getUTCDay() * DAY : 0)
   return remembered(instants, `${cron}|${zone}|<${at}`, () => {
@@ -99,6 +104,7 @@ export function lastTick(cron: string, zone: string | undefined, at: number): nu
 
 /** The first tick after `at`. */
 export function nextTick(cron: string, zone: string | undefined, at: number): number {
+  if (cron === ALWAYS) return at + 1
   const name = isUtc(zone) ? named(cron) : undefined
   if (name) return addUnits(lastTick(cron, zone, at), name.unit, name.weekly ? 7 : 1)
   return remembered(instants, `${cron}|${zone}|>${at}`, () => tickOf(cron, schedule(cron, zone).nextRun(new Date(at))))

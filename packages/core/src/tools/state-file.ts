@@ -38,7 +38,7 @@ export function readStateFile(path: string): StateExport {
   const refusal = (message: string, hint = 'Make one with: weft state export -o FILE') =>
     new WeftError({ code: 'bad-state-file', message, file: path, hint })
   if (snapshots)
-    throw refusal("This is SQLMesh's state, which Weft does not import.", 'Build the project with: weft plan')
+    throw refusal("This is SQLMesh's state, which Weft does not import.", 'Take its tables over with: weft adopt')
   if (typeof weftState !== 'number') throw refusal("This is not a whole export of Weft's state.")
   if (weftState > STATE_FORMAT)
     throw refusal(`This state has format ${weftState}, and this release reads format ${STATE_FORMAT}.`, 'Upgrade Weft.')

@@ -2,8 +2,9 @@ import { valueFault } from '../error.ts'
 import { LIMITS } from '../limits.ts'
 import { asNumber, calculate } from '../python/arithmetic.ts'
 import { fixed, round } from '../python/decimal.ts'
+import { decimalOf } from '../python/decimal-value.ts'
 import { type Builtin, plain, type Table, takes } from '../python/signature.ts'
-import { asIndex, isNumeric, isTruthy, mismatch, requireDefined, type Value } from '../python/values.ts'
+import { asIndex, Instance, isNumeric, isTruthy, mismatch, requireDefined, type Value } from '../python/values.ts'
 
 const PREFIXES: Table<number> = { '0b': 2, '0o': 8, '0x': 16 }
 
@@ -15,7 +16,7 @@ const bare = (text: string) =>
 
 function toFloat(value: Value): number | undefined {
   requireDefined(value)
-  if (typeof value !== 'string') return isNumeric(value) ? Number(value) : undefined
+  if (typeof value !== 'string') return isNumeric(value) ? Number(value) : decimalOf(value)?.number()
   const text = bare(value)
   if (/^[-+]?inf(inity)?$/.test(text)) return text.startsWith('-') ? -Infinity : Infinity
   return /^[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan)$/.test(text) ? Number(text) : undefined
@@ -32,7 +33,8 @@ function parseInteger(text: string, base: number): bigint | undefined {
 }
 
 function toInteger(value: Value, fallback: Value, base: Value): Value {
-  const exact = typeof value === 'string' ? parseInteger(value, asIndex(base)) : value
+  const exact =
+    typeof value === 'string' ? parseInteger(value, asIndex(base)) : (decimalOf(value)?.truncated() ?? value)
   if (typeof exact === 'bigint') return exact
   const float = toFloat(value)
   return float !== undefined && Number.isFinite(float) ? BigInt(Math.trunc(float)) : fallback
@@ -51,6 +53,8 @@ function fileSize(value: Value, binary: Value): Value {
 
 export const NUMBER_FILTERS: Table<Builtin<Value>> = {
   abs: plain((value) => {
+    const decimal = decimalOf(value)
+    if (decimal) return new Instance(decimal.absolute())
     const number = asNumber(value)
     return typeof number === 'number' ? Math.abs(number) : number < 0n ? -number : number
   }),
@@ -58,7 +62,9 @@ export const NUMBER_FILTERS: Table<Builtin<Value>> = {
   float: takes({ default: 0 }, (value, fallback) => toFloat(value) ?? fallback),
   int: takes({ default: 0n, base: 10n }, toInteger),
   round: takes({ precision: 0n, method: 'common' }, (value, precision, method) => {
-    if (method === 'common') return round(asNumber(value), asIndex(precision))
+    const decimal = decimalOf(value)
+    if (method === 'common')
+      return decimal ? new Instance(decimal.rounded(asIndex(precision))) : round(asNumber(value), asIndex(precision))
     if (method !== 'ceil' && method !== 'floor') return valueFault('The method must be common, ceil or floor.')
     const scale = Number(calculate('**', 10n, precision))
     return (Math[method](Number(asNumber(value)) * scale) + 0) / scale

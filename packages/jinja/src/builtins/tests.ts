@@ -1,5 +1,6 @@
 import { calculate } from '../python/arithmetic.ts'
 import { COMPARISONS, equals } from '../python/compare.ts'
+import { decimalOf } from '../python/decimal-value.ts'
 import { toText } from '../python/print.ts'
 import { type Builtin, plain, REQUIRED, type Table, takes } from '../python/signature.ts'
 import { isLower, isUpper } from '../python/string-methods.ts'
@@ -31,9 +32,9 @@ export const TESTS: Table<Builtin<Value>> = {
   integer: plain((value) => typeof value === 'bigint'),
   iterable: plain(isIterable),
   lower: plain((value) => isLower(toText(value))),
-  mapping: plain((value) => value instanceof Dict),
+  mapping: plain((value) => value instanceof Dict || (value instanceof Instance && !!value.behaviour.isMapping)),
   none: plain((value) => value === null),
-  number: plain(isNumeric),
+  number: plain((value) => isNumeric(value) || decimalOf(value) !== undefined),
   odd: plain((value) => equals(calculate('%', value, 2n), 1n)),
   sameas: against((value, other) => value === other),
   sequence: plain((value) => (value instanceof Sequence ? isSequence(value, 'tuple', 'range') : isIterable(value))),

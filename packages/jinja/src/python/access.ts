@@ -40,7 +40,10 @@ export function attributeOf(target: Value, name: string): Value | undefined {
 
 function itemOf(target: Value, key: Value): Value | undefined {
   if (target instanceof Dict) return Array.isArray(key) || key instanceof Dict ? undefined : target.get(key)
-  if (typeof key !== 'bigint' && typeof key !== 'boolean') return undefined
+  const isIndex = typeof key === 'bigint' || typeof key === 'boolean'
+  if (target instanceof Instance)
+    return isIndex && target.behaviour.items ? target.behaviour.items().at(Number(key)) : target.behaviour.item?.(key)
+  if (!isIndex) return undefined
   if (typeof target === 'string') return codePoints(target).at(Number(key))
   return Array.isArray(target)
     ? target.at(Number(key))

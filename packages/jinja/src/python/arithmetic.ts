@@ -3,7 +3,17 @@ import { charge, checkListLength, checkTextLength, LIMITS, limitFault } from '..
 import type { Arithmetic } from '../syntax/ast.ts'
 import { percentFormat } from './format.ts'
 import { repeat, toText } from './print.ts'
-import { filledList, isNumeric, isSequence, mismatch, requireDefined, tuple, typeName, type Value } from './values.ts'
+import {
+  filledList,
+  Instance,
+  isNumeric,
+  isSequence,
+  mismatch,
+  requireDefined,
+  tuple,
+  typeName,
+  type Value,
+} from './values.ts'
 
 type NumericOperator = Exclude<Arithmetic, '~'>
 
@@ -25,6 +35,10 @@ export function calculate(operator: Arithmetic, left: Value, right: Value): Valu
   }
   const repeated = operator === '*' ? (times(left, right) ?? times(right, left)) : undefined
   if (repeated !== undefined) return repeated
+  const own =
+    (left instanceof Instance ? left.behaviour.operate?.(operator, right, false) : undefined) ??
+    (right instanceof Instance ? right.behaviour.operate?.(operator, left, true) : undefined)
+  if (own !== undefined) return own
   requireDefined(left)
   requireDefined(right)
   const hint = operator === '+' ? 'Join text with ~, or convert it with | int.' : 'Convert text with | int or | float.'
@@ -32,7 +46,12 @@ export function calculate(operator: Arithmetic, left: Value, right: Value): Valu
 }
 
 export function asNumber(value: Value): bigint | number {
+  if (value instanceof Instance && value.behaviour.number) return value.behaviour.number()
   return typeof value === 'boolean' ? BigInt(value) : isNumeric(value) ? value : mismatch(value, 'a number')
+}
+
+export function negated(value: Value): Value {
+  return (value instanceof Instance ? value.behaviour.operate?.('*', -1n, false) : undefined) ?? -asNumber(value)
 }
 
 function divisionByZero(): never {

@@ -4,6 +4,7 @@ import type { Comparison } from '../syntax/ast.ts'
 import {
   asString,
   Dict,
+  Instance,
   isNumeric,
   isSequence,
   iterate,
@@ -21,12 +22,22 @@ function alike(left: Value, right: Value): [Value[], Value[]] | undefined {
   return comparable ? [left.items, right.items] : undefined
 }
 
+function ownOrder(left: Value, right: Value): number | undefined {
+  const forward = left instanceof Instance ? left.behaviour.order?.(right) : undefined
+  const backward = forward === undefined && right instanceof Instance ? right.behaviour.order?.(left) : undefined
+  return backward === undefined ? forward : -backward
+}
+
+const sameKey = ({ behaviour }: Instance, other: Value): boolean =>
+  behaviour.key !== undefined && other instanceof Instance && behaviour.key() === other.behaviour.key?.()
+
 export function equals(left: Value, right: Value): boolean {
   charge(1 / 4)
   if (typeof left === 'string') chargeText(left.length)
   if (left === right) return true
   if (isNumeric(left) && isNumeric(right)) return order(left, right) === 0
   if (left instanceof Undefined) return right instanceof Undefined
+  if ((left instanceof Instance && sameKey(left, right)) || ownOrder(left, right) === 0) return true
   if (left instanceof Dict && right instanceof Dict) {
     const shared = ([key, value]: [Value, Value]) =>
       right.get(key) !== undefined && equals(value, right.get(key) ?? null)
@@ -49,6 +60,8 @@ export function order(left: Value, right: Value): number {
     charge(index / 16)
     return (left.codePointAt(index) ?? -1) - (right.codePointAt(index) ?? -1)
   }
+  const own = ownOrder(left, right)
+  if (own !== undefined) return own
   const [a, b] = alike(left, right) ?? unordered(left, right)
   const differs = a.findIndex((item, index) => index < b.length && !equals(item, b[index] ?? null))
   return differs < 0 ? a.length - b.length : order(a[differs] ?? null, b[differs] ?? null)

@@ -1,6 +1,7 @@
 import { typeFault, valueFault } from '../error.ts'
 import { charge, chargeText, checkTextLength } from '../limits.ts'
 import { exponential, fixed, general } from './decimal.ts'
+import { decimalOf } from './decimal-value.ts'
 import { floatText, repeat, repr, toText } from './print.ts'
 import {
   type Arguments,
@@ -86,7 +87,9 @@ function group(digits: string, separator: string, size: number): string {
   return groups.reverse().join(separator) + digits.slice(whole.length)
 }
 
-function formatNumber(value: Value, spec: Spec): string {
+function formatNumber(given: Value, spec: Spec): string {
+  const decimal = decimalOf(given)
+  const value = decimal ? (RADIXES[spec.type] ? decimal.truncated() : decimal.number()) : given
   if (!isNumeric(value)) return mismatch(value, 'a number')
   if (spec.type === 'c') return formatText(String.fromCodePoint(asIndex(value)), { ...spec, align: spec.align ?? '>' })
   const radix = RADIXES[spec.type || (typeof value === 'number' ? '' : 'd')]
@@ -166,6 +169,9 @@ function formatField(value: Value, specText: string): string {
   if (precision && typeof value === 'bigint' && (!type || RADIXES[type]))
     valueFault('An int has no precision.', 'Use the format f.')
   if (isNumeric(value)) return formatNumber(value, spec)
+  // Unlike %, this rounds a Decimal's own digits.
+  const decimal = decimalOf(value)
+  if (decimal) return formatNumber((type === 'f' ? decimal.rounded(spec.precision ?? 6) : decimal).number(), spec)
   if (typeof value === 'string' && (type === '' || type === 's')) return formatText(value, spec)
   return typeFault(`The format ${specText} does not apply to ${typeName(value)}.`)
 }

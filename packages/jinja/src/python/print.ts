@@ -6,6 +6,7 @@ const ESCAPES: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\
 /** Python's `str`. */
 export function toText(value: Value): string {
   if (typeof value === 'string') return value
+  if (value instanceof Instance && value.behaviour.text) return value.behaviour.text()
   return value instanceof Undefined ? '' : repr(value)
 }
 
@@ -16,7 +17,8 @@ export function repr(value: Value, enclosing: readonly Value[] = []): string {
   if (typeof value === 'boolean') return value ? 'True' : 'False'
   if (value === null) return 'None'
   if (value instanceof Undefined) return 'Undefined'
-  if (value instanceof Instance) return value.behaviour.text?.() ?? `<${value.behaviour.type}>`
+  if (value instanceof Instance)
+    return value.behaviour.repr?.() ?? value.behaviour.text?.() ?? `<${value.behaviour.type}>`
   if (enclosing.includes(value)) return value instanceof Dict ? '{...}' : '[...]'
   const path = [...enclosing, value]
   const show = (item: Value) => repr(item, path)

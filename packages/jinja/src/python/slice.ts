@@ -1,6 +1,6 @@
 import { valueFault } from '../error.ts'
 import { charge } from '../limits.ts'
-import { asIndex, codePoints, isSequence, mismatch, Sequence, type Value } from './values.ts'
+import { asIndex, codePoints, Instance, isSequence, mismatch, Sequence, type Value } from './values.ts'
 
 /** Python's `target[start:stop:step]`. */
 export function slice(target: Value, start: Value = null, stop: Value = null, step: Value = null): Value {
@@ -16,6 +16,7 @@ export function slice(target: Value, start: Value = null, stop: Value = null, st
     return picked
   }
   if (Array.isArray(target)) return pick(target)
+  if (target instanceof Instance && target.behaviour.items) return new Sequence('tuple', pick(target.behaviour.items()))
   if (isSequence(target, 'tuple', 'range')) return new Sequence(target.type, pick(target.items))
   if (typeof target !== 'string') return mismatch(target, 'a str, a list or a tuple', 'Add | list first.')
   const points = codePoints(target)

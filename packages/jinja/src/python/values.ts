@@ -2,6 +2,7 @@ import { Fault, typeFault } from '../error.ts'
 import type { Eventual } from '../eventual.ts'
 import { charge, chargeText, checkListLength } from '../limits.ts'
 import type { Render } from '../runtime/render.ts'
+import type { Arithmetic } from '../syntax/ast.ts'
 
 /** Python's `int` is a bigint and its `float` a number, so `4 / 2` prints 2.0. An array is a `list`. */
 export type Value = string | bigint | number | boolean | null | Value[] | Sequence | Dict | Instance | Undefined
@@ -78,6 +79,7 @@ function hash(key: Value): unknown {
   if (typeof key === 'string') return `"${key}`
   if (typeof key === 'boolean' || (typeof key === 'number' && Number.isInteger(key))) return BigInt(key)
   if (key instanceof Undefined) return undefined
+  if (key instanceof Instance) return key.behaviour.key?.() ?? key
   if (Array.isArray(key) || key instanceof Dict) typeFault(`A ${typeName(key)} cannot be a key.`, 'Use a tuple.')
   if (!isSequence(key, 'tuple')) return key
   const parts = iterate(key).map((item) => String(hash(item)))
@@ -93,6 +95,19 @@ export interface Behaviour {
   readonly assign?: (name: string, value: Value) => void
   readonly call?: (args: Arguments, render: Render) => Eventual<Value>
   readonly text?: () => string
+  /** How it prints inside a list, if not as its text. */
+  readonly repr?: () => string
+  /** What a loop visits. It also gives a length, and items by index. */
+  readonly items?: () => readonly Value[]
+  readonly item?: (key: Value) => Value | undefined
+  readonly isMapping?: boolean
+  readonly truthy?: () => boolean
+  readonly number?: () => number
+  /** Equal values have the same. It must not start with `"` or `(`, as those of text and tuples do. */
+  readonly key?: () => unknown
+  /** These two give nothing for a value that they do not take. With `reflected`, `other` is the left operand. */
+  order?(other: Value): number | undefined
+  operate?(operator: Arithmetic, other: Value, reflected: boolean): Value | undefined
 }
 
 export class Instance {
@@ -132,7 +147,8 @@ export function mismatch(value: Value, wanted: string, hint?: string): never {
 
 export function isTruthy(value: Value): boolean {
   if (typeof value !== 'object' || value === null) return Boolean(value) || Number.isNaN(value)
-  return value instanceof Instance || isSequence(value, 'generator') || lengthOf(value) > 0
+  if (value instanceof Instance) return value.behaviour.truthy?.() ?? value.behaviour.items?.().length !== 0
+  return isSequence(value, 'generator') || lengthOf(value) > 0
 }
 
 export function isNumeric(value: Value): value is bigint | number | boolean {
@@ -140,7 +156,7 @@ export function isNumeric(value: Value): value is bigint | number | boolean {
 }
 
 export function isIterable(value: Value): boolean {
-  return !(value === null || isNumeric(value) || value instanceof Instance)
+  return value instanceof Instance ? value.behaviour.items !== undefined : !(value === null || isNumeric(value))
 }
 
 export function asIndex(value: Value): number {
@@ -167,6 +183,7 @@ export function lengthOf(value: Value): number {
   if (Array.isArray(value)) return value.length
   if (value instanceof Dict) return value.size
   if (value instanceof Undefined) return 0
+  if (value instanceof Instance && value.behaviour.items) return value.behaviour.items().length
   if (!(value instanceof Sequence)) return mismatch(value, 'a value with a length')
   return value.type === 'generator' ? typeFault('A generator has no length.', 'Add | list first.') : value.items.length
 }
@@ -176,9 +193,10 @@ export function iterate(value: Value): readonly Value[] {
   if (typeof value === 'string') return splitCodePoints(value)
   if (value instanceof Dict) return value.entries().map(([key]) => key)
   if (value instanceof Undefined) return []
-  const items = Array.isArray(value) ? value : value instanceof Sequence ? value.items : mismatch(value, 'an iterable')
+  const own = value instanceof Sequence ? value.items : value instanceof Instance ? value.behaviour.items?.() : value
+  const items: readonly Value[] = Array.isArray(own) ? own : mismatch(value, 'an iterable')
   charge(items.length / 4)
-  return isSequence(value, 'generator') ? items.splice(0) : items
+  return isSequence(value, 'generator') ? value.items.splice(0) : items
 }
 
 export function unpack(value: Value, count: number): readonly Value[] {

@@ -2,7 +2,7 @@ import { apply } from '../builtins/filters.ts'
 import { typeFault } from '../error.ts'
 import { after, type Eventual, firstOf, mapInOrder } from '../eventual.ts'
 import { getAttribute, getItem } from '../python/access.ts'
-import { asNumber, calculate } from '../python/arithmetic.ts'
+import { asNumber, calculate, negated } from '../python/arithmetic.ts'
 import { COMPARISONS } from '../python/compare.ts'
 import { slice } from '../python/slice.ts'
 import {
@@ -53,10 +53,12 @@ export function evaluate(expr: Expr, scope: Scope): Eventual<Value> {
     case 'dict':
       return operate(scope, expr, evaluateAll(expr.entries, scope), (entries) => new Dict(entries.map(asPair)))
     case 'attribute':
-      return operate(scope, expr, evaluate(expr.target, scope), (target) => readMember(target, expr.name, getAttribute))
+      return operate(scope, expr, evaluate(expr.target, scope), (target) =>
+        scope.letsPass(target) ? target : readMember(target, expr.name, getAttribute),
+      )
     case 'item':
       return operate(scope, expr, evaluateAll([expr.target, expr.key], scope), ([target = null, key = null]) =>
-        readMember(target, key, getItem),
+        scope.letsPass(target) ? target : readMember(target, key, getItem),
       )
     case 'slice':
       return operate(scope, expr, evaluateAll([expr.target, ...expr.bounds], scope), ([target = null, ...bounds]) =>
@@ -64,7 +66,7 @@ export function evaluate(expr: Expr, scope: Scope): Eventual<Value> {
       )
     case 'unary':
       return operate(scope, expr, evaluate(expr.operand, scope), (value) =>
-        expr.operator === 'not' ? !isTruthy(value) : expr.operator === '-' ? -asNumber(value) : asNumber(value),
+        expr.operator === 'not' ? !isTruthy(value) : expr.operator === '-' ? negated(value) : asNumber(value),
       )
     case 'arithmetic':
       return after(evaluate(expr.first, scope), (first) => {
@@ -162,7 +164,9 @@ export function evaluateApplied(
 
 export function evaluateCall(call: Call, scope: Scope, caller?: Value): Eventual<Value> {
   return after(evaluate(call.callee, scope), (callee) =>
-    operate(scope, call, evaluateArguments(call.args, scope, caller), (args) => invoke(callee, args, scope.render)),
+    operate(scope, call, evaluateArguments(call.args, scope, caller), (args) =>
+      scope.letsPass(callee) ? callee : invoke(callee, args, scope.render),
+    ),
   )
 }
 

@@ -1,9 +1,21 @@
 import { Fault, JinjaError, typeFault } from '../error.ts'
 import { after, attempt, type Eventual } from '../eventual.ts'
 import { charge } from '../limits.ts'
+import { Decimal } from '../python/decimal-value.ts'
 import { toText } from '../python/print.ts'
 import { own, REQUIRED, takes } from '../python/signature.ts'
-import { type Arguments, callable, Dict, Instance, iterate, Undefined, type Value } from '../python/values.ts'
+import {
+  type Arguments,
+  type Behaviour,
+  callable,
+  Dict,
+  Instance,
+  iterate,
+  tuple,
+  Undefined,
+  type Value,
+} from '../python/values.ts'
+import type { Arithmetic } from '../syntax/ast.ts'
 import { type Context, MacroReturn, type Render } from './render.ts'
 
 /** `original` stands for an argument, by position or name, as the template wrote it. Return it to keep 2.0 a float. */
@@ -26,6 +38,18 @@ class Exact {
 export function hostFloat(value: number): unknown {
   return new Exact(value)
 }
+
+/** Python's `Decimal`, from its text. */
+export const hostDecimal = (text: string): Instance => new Instance(Decimal.parse(text))
+
+export const hostTuple = (items: readonly unknown[]): unknown => new Exact(tuple(items.map(copied)))
+
+/** A result of a host function that the render itself must work out, within its limits. */
+export class Pending {
+  constructor(readonly work: (render: Render) => Eventual<Value>) {}
+}
+
+const copied = (value: unknown): Value => fromHost(value, new Map())
 
 /** Copies a plain JavaScript value for a template. Whole numbers become ints. */
 export function fromHost(value: unknown, copies: Map<object, Value>): Value {
@@ -96,7 +120,7 @@ export function callHost(callback: HostCallback, args: Arguments, render: Render
     result.catch(() => undefined)
     throw new Fault('jinja-host', 'This call has to wait, and this render cannot.', 'Render with renderAsync.')
   }
-  return after(result, (value) => fromHost(value, new Map()))
+  return after(result, (value) => (value instanceof Pending ? value.work(render) : copied(value)))
 }
 
 /** A function for templates. It receives and returns plain values, and may return a promise under `renderAsync`. */
@@ -104,27 +128,41 @@ export function hostFunction(callback: HostCallback): Instance {
   return callable((args, render) => callHost(callback, args, render))
 }
 
-export interface HostObject {
+export interface HostObject extends Pick<Behaviour, 'text' | 'repr' | 'isMapping' | 'truthy' | 'key'> {
   /** The type's name in messages. */
   readonly type: string
   readonly attributes: Context
-  readonly text?: () => string
   readonly call?: HostCallback
+  /** What a loop visits. It is asked for once. */
+  readonly items?: () => readonly unknown[]
+  /** `object[key]`, which is tried before an attribute. */
+  readonly item?: (key: unknown) => unknown
+  /** These two give nothing for a value that they do not take. With `reflected`, `other` is the left operand. */
+  readonly order?: (other: unknown) => number | undefined
+  readonly operate?: (operator: Arithmetic, other: unknown, reflected: boolean) => unknown
 }
 
 /** An object that is no dict: it has only the given attributes, and may print as text or be called. */
-export function hostObject({ type, attributes, text, call }: HostObject): Instance {
+export function hostObject({ attributes, call, items, item, order, operate, ...plain }: HostObject): Instance {
+  let listed: readonly Value[] | undefined
+  const given = (ask: () => unknown) => {
+    const value = askHost(ask)
+    return value === undefined ? value : copied(value)
+  }
   return new Instance({
-    type,
+    ...plain,
+    items: items && (() => (listed ??= items().map(copied))),
+    item: item && ((key) => given(() => item(toHost(key)))),
+    order: order && ((other) => order(toHost(other))),
+    operate: operate && ((operator, other, reflected) => given(() => operate(operator, toHost(other), reflected))),
     attribute: (name) => readContext(attributes, name, new Map()),
-    text,
     call: call && ((args, render) => callHost(call, args, render)),
   })
 }
 
 /** From inside a host function, ends the macro that called it, which then gives `value` in place of its text. */
 export function endMacro(value: unknown): never {
-  throw new MacroReturn(fromHost(value, new Map()))
+  throw new MacroReturn(copied(value))
 }
 
 const returnValue = takes({ value: REQUIRED }, (_: null, value) => {

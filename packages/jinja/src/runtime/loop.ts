@@ -14,19 +14,19 @@ export class Loop implements Behaviour {
   private tested = 0
   private lastChanged: Value[] | undefined
   private readonly accepted: Value[] = []
-  private readonly items: readonly Value[]
+  private readonly source: readonly Value[]
   private readonly test: ((item: Value) => Eventual<Value>) | undefined
   private readonly depth: number
 
   constructor(items: readonly Value[], test: Loop['test'], depth: number, recurse: Behaviour['call']) {
-    this.items = items
+    this.source = items
     this.test = test
     this.depth = depth
     this.call = recurse
   }
 
   private get visited(): readonly Value[] {
-    return this.test ? this.accepted : this.items
+    return this.test ? this.accepted : this.source
   }
 
   /** Tests items until `count` are accepted or none is left. */
@@ -34,7 +34,7 @@ export class Loop implements Behaviour {
     const { test } = this
     if (!test) return undefined
     return until(() => {
-      const item = this.accepted.length < count ? this.items[this.tested] : undefined
+      const item = this.accepted.length < count ? this.source[this.tested] : undefined
       if (item === undefined) return true
       this.tested++
       return after(test(item), (verdict) => void (isTruthy(verdict) && this.accepted.push(item)))

@@ -1,6 +1,6 @@
 import { checkTextLength } from '../limits.ts'
 
-interface Span {
+export interface Span {
   readonly start: number
   readonly sourceOffset: number
   /** Whether the span is the author's own text, character for character. */
@@ -9,7 +9,7 @@ interface Span {
 
 export class Output {
   text = ''
-  private readonly spans: Span[] | undefined
+  readonly spans: Span[] | undefined
 
   constructor(mapped = false) {
     this.spans = mapped ? [] : undefined
@@ -22,8 +22,18 @@ export class Output {
   }
 
   sourceOffset(outputOffset: number): number {
-    const span = this.spans?.findLast(({ start }) => start <= outputOffset)
-    if (!span) return 0
-    return span.sourceOffset + (span.verbatim ? Math.min(outputOffset, this.text.length) - span.start : 0)
+    return offsetIn(this.spans ?? [], Math.min(outputOffset, this.text.length))
   }
+}
+
+/** Where a character of the output comes from in the template. */
+export function offsetIn(spans: readonly Span[], outputOffset: number): number {
+  let [low, high] = [0, spans.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((spans[middle] as Span).start <= outputOffset) low = middle + 1
+    else high = middle
+  }
+  const span = spans[low - 1]
+  return span ? span.sourceOffset + (span.verbatim ? outputOffset - span.start : 0) : 0
 }

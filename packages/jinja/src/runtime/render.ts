@@ -31,6 +31,8 @@ export class Render {
   readonly copies = new Map<object, Value>()
   /** The top-level names of each macro file in use. */
   readonly modules = new Map<object, ReadonlyMap<string, Value>>()
+  /** The templates in which what is undefined may be used further. */
+  readonly lenient = new Set<Program>()
   private readonly meter = { steps: 0 }
   private source: Source = { text: '' }
   private offset = 0

@@ -26,6 +26,11 @@ export class Scope {
     this.render.at(this.program, node.offset)
   }
 
+  /** Whether it is undefined, and its attributes, items and calls are to be undefined too. */
+  letsPass(value: Value): boolean {
+    return value instanceof Undefined && this.render.lenient.has(this.program)
+  }
+
   /** Variables, then the context that the template was given, then that of the render, then the built-ins. */
   lookUp(name: string): Value {
     const { context, render } = this

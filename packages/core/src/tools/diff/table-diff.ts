@@ -68,7 +68,7 @@ function inEnvironments(workspace: Workspace, state: State, names: Pair<string>,
   const environments = bothOf(names, (name) => existingEnvironment(name, state))
   const models = bothOf(environments, (environment) => modelsOf(environment, state))
   const all = new Map([...models[1], ...[...models[0]].filter(([key]) => !models[1].has(key))])
-  const selected = new Set(selectModels(select, all, workspace.directory))
+  const selected = new Set(selectModels(select, all, workspace))
   const [jobs, shared, notices]: [Job[], string[], string[]] = [[], [], []]
   for (const model of [...all.values()].filter((one) => selected.has(one.key))) {
     const { key, name } = model
