@@ -27,7 +27,12 @@ export function createEmpty(batch: Batch): Operation[] {
     (model.readsItself && columns.every(({ type }) => isKnown(type)))
   )
     return batch.create({
-      columns: columns.map(({ name, type }) => `${batch.quote(name)} ${compiler.type(model, type)}`).join(', '),
+      columns: columns
+        .map(
+          ({ name, type }, i) =>
+            `${batch.quote(model.declaredColumns?.[i]?.spelling ?? name)} ${compiler.type(model, type)}`,
+        )
+        .join(', '),
     })
   const added = 'scd' in kind ? `, ${validityColumns(batch, kind.scd)}` : ''
   return batch.create({ query: `SELECT *${added} FROM (${batch.query()}) AS weft_rows LIMIT 0` })

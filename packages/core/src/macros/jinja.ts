@@ -66,6 +66,10 @@ function timeValue(name: string, { context, usage }: MacroScope): unknown {
   return hostObject({ type: variable.form === 'date' ? 'date' : 'datetime', text: () => text, attributes })
 }
 
+/** A file that dbt shares may also define tests and materializations. Their lines stay, so that errors keep theirs. */
+const withoutOtherBlocks = (text: string): string =>
+  text.replace(/\{%-?\s*(test|materialization)\s[\s\S]*?\{%-?\s*end\1\s*-?%\}/g, (block) => block.replace(/.+/g, ''))
+
 function contextOf(scope: MacroScope): (name: string) => unknown {
   const { context, usage } = scope
   const { dialect, blueprint = {}, predefined } = context
@@ -89,7 +93,7 @@ function contextOf(scope: MacroScope): (name: string) => unknown {
   }
   const macros: Record<string, unknown> = {}
   for (const [path, text] of Object.entries(context.jinjaMacros))
-    Object.assign(macros, compile(text, { path }).macros(macros))
+    Object.assign(macros, compile(withoutOtherBlocks(text), { path }).macros(macros))
   return (name) => {
     if (Object.hasOwn(macros, name)) return macros[name]
     if (Object.hasOwn(builtIns, name)) return builtIns[name]

@@ -128,7 +128,8 @@ export interface Declaration {
   readonly start?: string
   readonly end?: string
   readonly allowPartials?: boolean
-  readonly declaredColumns?: readonly { readonly name: string; readonly type: DataType }[]
+  /** With `spelling`, a seed's table has the name in that letter case, on a warehouse that takes no note of it. */
+  readonly declaredColumns?: readonly { readonly name: string; readonly type: DataType; readonly spelling?: string }[]
   readonly partitionedBy?: readonly string[]
   /** The keys of the models that `depends_on` names. */
   readonly dependsOn?: readonly string[]

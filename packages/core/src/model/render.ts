@@ -76,9 +76,9 @@ const isLiteral = (expr: Expr): boolean =>
   expr.kind === 'cast' ? isLiteral(expr.value) : expr.kind === 'number' || expr.kind === 'string'
 
 /** Gives each column the name that the model's table has for it: a cast keeps its column's, a literal is its own, and others get `_col_N`. */
-function nameColumns(query: Query, dialect: Dialect): Query {
-  if (query.kind === 'setOperation') return { ...query, first: nameColumns(query.first, dialect) }
-  if (query.kind === 'nestedQuery') return { ...query, query: nameColumns(query.query, dialect) }
+function nameColumns(query: Query, dialect: Dialect, keepsCase: boolean): Query {
+  if (query.kind === 'setOperation') return { ...query, first: nameColumns(query.first, dialect, keepsCase) }
+  if (query.kind === 'nestedQuery') return { ...query, query: nameColumns(query.query, dialect, keepsCase) }
   if (query.kind !== 'select') return query
   const taken = new Set(
     query.items.flatMap(
@@ -94,7 +94,9 @@ function nameColumns(query: Query, dialect: Dialect): Query {
     const given = !implied || isRepeat ? identifier(`_col_${i}`) : implied
     taken.add(given.key)
     const name = columnName(given, dialect)
-    return name === given.name && (alias || value.kind === 'column') ? item : { ...item, alias: { ...given, name } }
+    return (keepsCase || name === given.name) && (alias || value.kind === 'column')
+      ? item
+      : { ...item, alias: { ...given, name } }
   })
   return { ...query, items }
 }
@@ -164,7 +166,7 @@ function renderOnce(model: Declaration, context: MacroContext, usage: Usage): Re
           'Join them with UNION, or give each a model.',
         )
       } else {
-        query = nameColumns(statement, dialect)
+        query = nameColumns(statement, dialect, model.origin !== undefined)
         target = post
       }
     }

@@ -86,11 +86,12 @@ function unclosedQuote(seed: SeedFile, line: number) {
   return badSeed(seed, 'A quote in this row is not closed where its value ends.', hint, line)
 }
 
-/** The records of `text` in batches, without the empty rows. A line break inside a field becomes `\n`. */
+/** The records of `text` in batches, without the empty rows, unless they have `keptWidth` fields. A line break inside a field becomes `\n`. */
 export async function* recordsOf(
   seed: SeedFile,
   text: Iterable<string> | AsyncIterable<string>,
   options: Options,
+  keptWidth?: number,
 ): AsyncGenerator<CsvRecord[]> {
   const { Parser } = await import('csv-parse')
   // Faults are skipped and raised in their turn, because a stream that fails drops the records that it holds.
@@ -120,7 +121,8 @@ export async function* recordsOf(
         line += field.match(LINE_BREAK)?.length ?? 0
         fields[i] = field.replace(LINE_BREAK, '\n')
       }
-      if (fields.some((field) => field.trim() !== '')) batch.push({ line: start, fields })
+      if (fields.length === keptWidth || fields.some((field) => field.trim() !== ''))
+        batch.push({ line: start, fields })
     }
     yield batch
     if (count >= recordsBeforeFault) break

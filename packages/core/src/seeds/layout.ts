@@ -140,7 +140,8 @@ export async function layoutOf(seed: SeedFile): Promise<Layout> {
 export async function* bodyOf(seed: SeedFile, { options, header, isFenced }: Layout): AsyncGenerator<CsvRecord[]> {
   const footer = seed.settings?.skipfooter ?? 0
   let held: CsvRecord[] = []
-  for await (const batch of recordsOf(seed, textOf(seed), options)) {
+  const keptWidth = seed.settings?.keep_empty_rows ? header.fields.length : undefined
+  for await (const batch of recordsOf(seed, textOf(seed), options, keptWidth)) {
     const rows = held.concat(batch.filter((row) => row.line > header.line && isData(seed, row, isFenced)))
     held = rows.splice(Math.max(rows.length - footer, 0))
     yield rows

@@ -26,6 +26,8 @@ export interface CsvSettings {
   readonly skiprows?: number
   /** How many rows at the end are not data, such as a row of totals. */
   readonly skipfooter?: number
+  /** A row of empty fields is one of NULLs. */
+  readonly keep_empty_rows?: boolean
   /** The columns of a file that has no header. */
   readonly names?: readonly string[]
   /** The character that starts a line which is not data. */
@@ -47,6 +49,7 @@ export const CSV_SETTINGS = {
   dayfirst: 'boolean',
   skiprows: 'integer',
   skipfooter: 'integer',
+  keep_empty_rows: 'boolean',
   names: 'list',
   comment: 'text',
 } as const satisfies Record<keyof CsvSettings, string>

@@ -35,7 +35,7 @@ export const MATERIALIZATIONS = [
       {% set batch = make_temp_relation(target) %}
       {% do adapter.execute(get_create_table_as_sql(true, batch, sql)) %}
       {% set columns = process_schema_changes(config.get('on_schema_change', 'ignore'), batch, existing) or adapter.get_columns_in_relation(existing) %}
-      {% do adapter.execute(weft_strategy({
+      {% do adapter.execute(context[weft_strategy]({
         'target_relation': target, 'temp_relation': batch, 'unique_key': config.get('unique_key'), 'dest_columns': columns,
         'incremental_predicates': config.get('predicates') or config.get('incremental_predicates')})) %}
       {% do adapter.drop_relation(batch) %}

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, posix, resolve } from 'node:path'
 import { type Model, type Project, readText, WeftError, type Workspace } from '@weft/core'
 import { reanalysed, redeclaredFrom, type UnitTest } from '@weft/core/toolkit'
@@ -9,6 +9,7 @@ import type { Node } from '../project/node.ts'
 import { installPathOf, PROJECT_FILE, pathsOf } from '../project/packages.ts'
 import type { DbtProject } from '../project/project.ts'
 import { BUILT_IN } from '../template/macros.ts'
+import { nameOf as nameOfRelation } from '../template/relation.ts'
 import { mapOf } from '../values.ts'
 import { auditsOf } from './audits.ts'
 import { modelFile } from './model-file.ts'
@@ -28,8 +29,8 @@ export interface Conversion {
 /** Why no native model could do what this one does. */
 function obstacleOf(node: Node, model: Model, tests: readonly Node[], units: readonly UnitTest[]): string | undefined {
   const { template } = model.source
-  if (node.owner.folder) return `It is the package ${node.owner.name}'s.`
-  if (node.type === 'snapshot') return "It is a snapshot, whose table has dbt's own columns."
+  if (node.owner.folder) return `It belongs to the package ${node.owner.name}.`
+  if (node.type === 'snapshot') return `${node.name} is a snapshot, whose table has dbt's own columns.`
   if (template?.script) return 'A materialization or a strategy in Jinja writes it.'
   if (template?.query) return 'Its template asks the warehouse, or the clock, as it runs.'
   if (template?.pre || template?.post) return 'Its hooks or its indexes are rendered as it runs.'
@@ -83,7 +84,7 @@ class Converter {
       name: names.of(node.relation, true),
       dependsOn: model.dependsOn?.map(nameOf) ?? [],
       audits: auditsOf(model, this.testsOn(model), dbt, names),
-      shortened: (sql: string) => names.shortened(sql),
+      ownName: nameOfRelation(node.relation, dbt.dialect),
     }
     let reason = 'Written for Weft, it would not be the same query.'
     const failing = (error: unknown) => {
@@ -216,15 +217,13 @@ function copyProject(
   folder: string,
 ): void {
   const { directory, foreign, models } = project
-  const [root] = dbt.packages
+  const [root, ...others] = dbt.packages
   const isMixed = converter.kept.length > 0
   const kinds = (['model', 'seed', 'snapshot', 'test', 'macro', 'analysis', 'docs'] as const).flatMap((kind) =>
     pathsOf(root, kind),
   )
   const usesMacros = [...converter.files.values()].some((text) => text.includes('JINJA_QUERY_BEGIN'))
-  const paths = isMixed
-    ? [...NATIVE_FOLDERS, ...kinds, ...DBT_FILES, installPathOf(root)]
-    : [...NATIVE_FOLDERS, ...pathsOf(root, 'seed')]
+  const paths = isMixed ? [...NATIVE_FOLDERS, ...kinds, ...DBT_FILES] : [...NATIVE_FOLDERS, ...pathsOf(root, 'seed')]
   const done = [...converter.converted]
   const singular = [...models.values()]
     .flatMap((model) => (!isMixed || done.some(({ key }) => key === model.key) ? converter.testsOn(model) : []))
@@ -248,20 +247,24 @@ function copyProject(
     }
     cpSync(join(directory, path), join(folder, path), { recursive: true, filter })
   }
+  for (const { name, folder: from } of isMixed ? others : []) {
+    const source = realpathSync(join(directory, from))
+    const filter = (path: string) => !/^[\\/](\.git|dbt_packages|integration_tests)$/.test(path.slice(source.length))
+    cpSync(source, join(folder, installPathOf(root), name), { recursive: true, filter })
+  }
   const names = new Set(done.map(({ name }) => name))
   for (const path of isMixed ? (foreign?.claimed ?? []) : []) {
-    if (path.startsWith('..') || path.startsWith(installPathOf(root))) continue
+    if (others.some((one) => path.startsWith(one.folder))) continue
     const text = withoutEntries(readText(join(directory, path), path), names)
     if (text === undefined) rmSync(join(folder, path), { force: true })
     else writeFileSync(join(folder, path), text)
   }
 }
 
-function notesOn({ macros, profile, packages }: DbtProject, project: Project, isMixed: boolean): string[] {
+function notesOn({ macros, profile, packages }: DbtProject, project: Project): string[] {
   const naming =
     macros.find('generate_schema_name', packages[0].name)?.package !== BUILT_IN &&
     Object.keys(profile.outputs).length > 1
-  const local = packages.filter(({ folder }) => folder.startsWith('..') && isMixed)
   return [
     ...(naming
       ? [
@@ -271,7 +274,6 @@ function notesOn({ macros, profile, packages }: DbtProject, project: Project, is
     ...(project.config.file === PROJECT_FILE
       ? []
       : [`Carry the settings of ${project.config.file} over to the new config.yaml.`]),
-    ...local.map(({ name }) => `Correct the path of the local package ${name} in packages.yml.`),
   ]
 }
 
@@ -292,7 +294,7 @@ export async function convert(workspace: Workspace, given: string): Promise<Conv
   converter.keepOthers()
   const { files, kept, converted } = converter
   if (kept.length === 0) converter.writeDeclarations()
-  const notes = notesOn(dbt, project, kept.length > 0)
+  const notes = notesOn(dbt, project)
   files.set('config.yaml', yamlText(configOf(dbt, folder, notes)))
   files.set('.gitignore', '.cache/\n.env\n')
   copyProject(loaded, converter, folder)

@@ -29,7 +29,9 @@ function kindText(model: Model): string {
   if (kind.name === 'SEED') {
     const { delimiter, na_values: nulls } = kind.settings
     const settings = [
-      `na_values = (${(nulls as string[]).filter(Boolean).map(string).join(', ')})`,
+      'keep_default_na = false',
+      `na_values = [${(nulls as string[]).map(string).join(', ')}]`,
+      'keep_empty_rows = true',
       ...(delimiter ? [`delimiter = ${string(delimiter)}`] : []),
     ]
     own.push(['path', string(`$root/${file}`)], ['csv_settings', `(${settings.join(', ')})`])
@@ -68,11 +70,12 @@ export interface FileParts {
   readonly audits: Audits
   /** Absent for a seed. */
   readonly query?: string
-  shortened(sql: string): string
+  /** As its hooks have it. */
+  readonly ownName: string
 }
 
 /** A file for Weft that declares the same model. */
-export function modelFile(model: Model, { name, dependsOn, audits, query, shortened }: FileParts): string {
+export function modelFile(model: Model, { name, dependsOn, audits, query, ownName }: FileParts): string {
   const dialect = DIALECTS[model.dialect]
   const { string } = dialect.spelling
   const { grants, source } = model
@@ -111,7 +114,11 @@ export function modelFile(model: Model, { name, dependsOn, audits, query, shorte
   ])
   const { pre, post, virtual } = source.defaults ?? {}
   const ended = (sql: string | undefined) =>
-    sql && `${shortened(sql).trim().replace(/;$/, '').replaceAll('\n;\n', ';\n')}\n;`.replace(/(?<!--.*)\n;$/, ';')
+    sql &&
+    `${sql.replaceAll(ownName, '@this_model').trim().replace(/;$/, '').replaceAll('\n;\n', ';\n')}\n;`.replace(
+      /(?<!--.*)\n;$/,
+      ';',
+    )
   const rest = [
     ended(post),
     virtual && `ON_VIRTUAL_UPDATE_BEGIN;\n${ended(virtual)}\nON_VIRTUAL_UPDATE_END;`,

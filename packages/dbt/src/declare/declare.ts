@@ -275,7 +275,7 @@ export class Declarer {
       stamp: hooksHash,
       audits,
       description: node.test ? undefined : optionalText(node.entry?.value.description)?.trim() || undefined,
-      columnDescriptions: node.test ? undefined : Object.fromEntries(described),
+      columnDescriptions: node.test || described.length === 0 ? undefined : Object.fromEntries(described),
       owner: optionalText(mapOf(config.meta).owner ?? config.group),
       tags: config.tags ? [...new Set(textsOf(config.tags))] : undefined,
       source: {

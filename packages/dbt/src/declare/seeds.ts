@@ -2,6 +2,7 @@ import { posix, resolve } from 'node:path'
 import { WeftError } from '@weft/core'
 import {
   Cache,
+  type CsvSettings,
   columnName,
   contentHashOf,
   type Declaration,
@@ -49,7 +50,7 @@ const TYPES: Readonly<Record<DialectName, Partial<Record<Shape, string>>>> = {
   },
 }
 
-export const NULLS = ['', 'null', 'NULL', 'Null']
+const NULLS = ['', 'null', 'NULL', 'Null']
 
 interface Inferred {
   readonly hash: string
@@ -69,17 +70,17 @@ export class Seeds {
 
   private async inferred(
     { file }: Node,
-    delimiter: string | undefined,
+    settings: CsvSettings,
     isTyped: (name: string) => boolean,
   ): Promise<Inferred['columns']> {
     const seed = {
       path: resolve(this.folder.directory, file),
       shownAs: file,
-      settings: { delimiter, keep_default_na: false, na_values: NULLS },
+      settings,
     }
     const names = await headerOf(seed)
     if (names.every(isTyped)) return names.map((name) => [name, 'text'])
-    const hash = `${await contentHashOf(seed)} ${delimiter}`
+    const hash = `${await contentHashOf(seed)} ${JSON.stringify(settings)}`
     let known = this.cache.get(file)
     if (known?.hash !== hash) {
       const left = names.map(() => Object.keys(SHAPES) as Shape[])
@@ -100,17 +101,29 @@ export class Seeds {
   async declared(node: Node): Promise<Pick<Declaration, 'kind' | 'declaredColumns'>> {
     const { dialect } = this
     const { config, file } = node
-    const delimiter = optionalText(config.delimiter)
+    // DuckDB reads the file itself, and keeps the word null as text.
+    const nulls = dialect.name === 'duckdb' && config.fast !== false ? [''] : NULLS
+    const settings = {
+      delimiter: optionalText(config.delimiter),
+      keep_default_na: false,
+      na_values: nulls,
+      keep_empty_rows: true,
+    }
     const given = new Map(
       Object.entries(mapOf(config.column_types)).map(([name, type]) => [name.toLowerCase(), String(type)]),
     )
     const quoted = (config.quote_columns ?? dialect.name !== 'snowflake') === true
-    const declaredColumns = (await this.inferred(node, delimiter, (name) => given.has(name.toLowerCase()))).map(
+    const declaredColumns = (await this.inferred(node, settings, (name) => given.has(name.toLowerCase()))).map(
       ([name, shape]) => {
         const written = given.get(name.toLowerCase()) ?? TYPES[dialect.name][shape] ?? shape
         const part = quoted && dialect.lexicon.folds ? { name, quoted, key: exactKey(name) } : identifier(name)
         try {
-          return { name: columnName(part, dialect), type: ownType(parseWhole(written, dialect, parseType), dialect) }
+          const stored = columnName(part, dialect)
+          return {
+            name: stored,
+            spelling: dialect.lexicon.folds || stored === name ? undefined : name,
+            type: ownType(parseWhole(written, dialect, parseType), dialect),
+          }
         } catch (error) {
           if (!(error instanceof SqlError)) throw error
           throw new WeftError({
@@ -123,7 +136,11 @@ export class Seeds {
       },
     )
     return {
-      kind: { name: 'SEED', path: posix.basename(file), settings: { delimiter, na_values: NULLS } },
+      kind: {
+        name: 'SEED',
+        path: posix.basename(file),
+        settings,
+      },
       declaredColumns,
     }
   }

@@ -106,20 +106,18 @@ async function runScript(bundle: Bundle, host: LateHost): Promise<void> {
     config: { ...node.config, quoting },
   }
   const hooks = (key: string): Hook[] => hooksOf(node.config[key])
-  const given: Record<string, unknown> = {
+  const given = {
     sql,
     compiled_code: sql,
     pre_hooks: hooks('pre-hook'),
     post_hooks: hooks('post-hook'),
     weft_is_afresh: !host.late.when.incremental && node.resource_type !== 'snapshot',
     weft_layout: host.compiler.dialect.name === 'bigquery' ? layoutSql(node.config) : '',
+    weft_strategy: strategyMacro(node.config),
     weft_partition: partitionOf(node.config)?.sql,
   }
   const rendering = renderingOf(bundle, { ...bundle, node: own }, host, { given })
   const { macros } = rendering
-  const strategy =
-    macros.find(strategyMacro(node.config), node.package_name) ?? macros.anywhere(strategyMacro(node.config))
-  given.weft_strategy = strategy && macroValue(strategy)
   await rendering.renderAsync('{% do weft_script() %}', {
     weft_script: macroValue(macros.materialization(textOf(node.config.materialized)) as Macro),
   })

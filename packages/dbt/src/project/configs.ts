@@ -35,10 +35,10 @@ export function mergedConfig(layers: readonly JsonMap[]): JsonMap {
   for (const layer of layers) {
     for (const [written, value] of Object.entries(layer)) {
       const key = Object.hasOwn(ALIASES, written) ? (ALIASES[written] as string) : written
+      if (value === undefined) continue
       if (APPENDED.has(key)) merged[key] = [...listOf(merged[key]), ...listOf(value)]
       else if (MERGED.has(key)) merged[key] = { ...mapOf(merged[key]), ...mapOf(value) }
-      else if (value !== undefined)
-        merged[key] = key === 'grants' ? mergedGrants(mapOf(merged[key]), mapOf(value)) : value
+      else merged[key] = key === 'grants' ? mergedGrants(mapOf(merged[key]), mapOf(value)) : value
     }
   }
   return merged

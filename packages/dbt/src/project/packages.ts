@@ -104,9 +104,9 @@ export function packagesOf(directory: string, context: SettingsContext): [Packag
     }),
   }
   const { entries, file } = dependenciesIn(directory, lenient)
-  for (const { local } of entries)
-    if (local) add(relative(directory, resolve(directory, textOf(local))).replaceAll('\\', '/'))
-  if (entries.filter(({ local }) => !local).length > present.length)
+  const locals = entries.flatMap(({ local }) => (local ? resolve(directory, textOf(local)) : [])).filter(existsSync)
+  for (const folder of locals) add(relative(directory, folder).replaceAll('\\', '/'))
+  if (entries.length - locals.length > present.length)
     throw new WeftError({
       code: 'missing-package',
       message: 'Some of these packages are not installed.',

@@ -14,6 +14,8 @@ function cellOf(value: Value, type: DataType): unknown {
     case 'decimal':
     case 'float':
       if (!hasDigits) return hostFloat(Number(value))
+      if (type.family === 'float' && type.bits === 32)
+        return cellOf(String(Math.fround(Number(value))), { ...type, bits: 64 })
       return /^-?\d+$/.test(value) && type.family === 'decimal'
         ? BigInt(value)
         : hostDecimal(/^-?\d+$/.test(value) ? `${value}.0` : value)

@@ -30,7 +30,7 @@ export interface Adoption {
     readonly version: string
     /** Absent for a view. */
     readonly table?: string
-    /** For an incremental table. */
+    /** For a table that is filled by time. */
     readonly ranges?: Ranges
   }[]
   /** With `inTheWay`, it keeps a plan from deploying its model. */
@@ -159,7 +159,8 @@ class Surveyor {
     this.taken.set(key, found)
     const { adopted, filled } = found.record ?? {}
     const table = adopted?.table && shownName(adopted.table, this.workspace.settings.defaultCatalog)
-    this.adopted.push({ model: name, version, table, ranges: model.incremental && filled })
+    const isTimed = this.predecessor.name === 'sqlmesh' || model.start !== undefined || 'timeColumn' in model.kind
+    this.adopted.push({ model: name, version, table, ranges: isTimed ? model.incremental && filled : undefined })
   }
 }
 
