@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { commandJobs } from './command-jobs.js'
+import { dbtJobs } from './dbt-jobs.js'
 import { engineJobs } from './engine-jobs.js'
 import { BenchError, hasGnuTime, measure } from './measure.js'
 import { readOptions, USAGE } from './options.js'
@@ -37,6 +38,14 @@ function groupsOf(options) {
       ...besideSqlmesh,
       jobs: commandJobs(models, options),
     })),
+    {
+      name: 'dbt',
+      title: `A dbt project, ${options.models} models`,
+      peer: 'dbt',
+      missingFlag: !options.dbt && '--dbt COMMAND',
+      ratio: speedUp,
+      jobs: dbtJobs(options),
+    },
     { name: 'seeds', title: 'Seeds', ...besideSqlmesh, jobs: seedJobs(options) },
     {
       name: 'intervals',

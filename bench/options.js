@@ -7,6 +7,7 @@ import { BenchError } from './measure.js'
 export const USAGE = `Usage: npm run bench -- [options]
 
   --sqlmesh COMMAND      SQLMesh's command, to time it beside Weft
+  --dbt COMMAND          dbt's command, with its DuckDB adapter, to time it beside Weft
   --polyglot DIR         a folder where @polyglot-sql/sdk is installed, to time it beside Weft
   --queries FILE.jsonl   the long queries, one {"dialect", "sql"} a line
   --make-project SCRIPT  the project generator
@@ -27,6 +28,7 @@ function parse() {
   const text = { type: 'string' }
   const options = {
     sqlmesh: text,
+    dbt: text,
     polyglot: text,
     queries: text,
     'make-project': text,
@@ -53,6 +55,7 @@ export function readOptions() {
   return {
     help: values.help,
     sqlmesh: values.sqlmesh && commandWords(values.sqlmesh),
+    dbt: values.dbt && commandWords(values.dbt),
     polyglot: values.polyglot && typedPath(values.polyglot),
     models: Number(values.models),
     seed: Number(values.seed),

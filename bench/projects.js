@@ -65,9 +65,9 @@ export class BenchProject {
     mkdirSync(this.path, { recursive: true })
   }
 
-  generate() {
+  generate(...args) {
     this.empty()
-    this.makeProject('--models', String(this.models), '--seed', String(this.options.seed))
+    this.makeProject('--models', String(this.models), '--seed', String(this.options.seed), ...args)
   }
 
   save(name) {

@@ -56,6 +56,7 @@ export class DbtProject {
   readonly byId = new Map<string, Node>()
   readonly refs: Refs
   private readonly vars = new Map<Package, JsonMap>()
+  private readonly names = new Map<string, string>()
   private manifest?: JsonMap
 
   constructor(
@@ -208,9 +209,17 @@ export class DbtProject {
         quoting: quoting as Policy,
       }
     }
-    const rendering = this.rendering(node, { parsing: true })
-    const name = (part: string, custom: unknown) =>
-      rendering.render(`{{ generate_${part}_name(custom, model) }}`, { custom: optionalText(custom) ?? null }).trim()
+    const name = (part: string, given: unknown) => {
+      const [macro, custom] = [`generate_${part}_name`, optionalText(given) ?? null]
+      // Nearly all nodes share a few answers, unless the project's own macro looks at the node.
+      const question = JSON.stringify([part, custom, part === 'alias' && [node.name, node.version]])
+      const isShared = !this.macros.overrides(macro) && !this.macros.in(node.owner.name, macro)
+      const known = isShared ? this.names.get(question) : undefined
+      const answer =
+        known ?? this.rendering(node, { parsing: true }).render(`{{ ${macro}(custom, model) }}`, { custom }).trim()
+      if (isShared) this.names.set(question, answer)
+      return answer
+    }
     return {
       database: optionalText(config.target_database) ?? name('database', config.database),
       schema: optionalText(config.target_schema) ?? name('schema', config.schema),

@@ -143,14 +143,20 @@ export interface HostObject extends Pick<Behaviour, 'text' | 'repr' | 'isMapping
 }
 
 /** An object that is no dict: it has only the given attributes, and may print as text or be called. */
-export function hostObject({ attributes, call, items, item, order, operate, ...plain }: HostObject): Instance {
+export function hostObject(object: HostObject): Instance {
+  const { type, text, repr, isMapping, truthy, key, attributes, call, items, item, order, operate } = object
   let listed: readonly Value[] | undefined
   const given = (ask: () => unknown) => {
     const value = askHost(ask)
     return value === undefined ? value : copied(value)
   }
   return new Instance({
-    ...plain,
+    type,
+    text,
+    repr,
+    isMapping,
+    truthy,
+    key,
     items: items && (() => (listed ??= items().map(copied))),
     item: item && ((key) => given(() => item(toHost(key)))),
     order: order && ((other) => order(toHost(other))),
