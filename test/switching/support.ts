@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import * as weft from '../../packages/core/src/index.ts'
 import { dbt } from '../../packages/dbt/src/index.ts'
-import { hasPostgres, postgresDatabase, Site } from '../warehouses/sites.ts'
+import { hasPostgres, postgresDatabase, Site, warehouseOf } from '../warehouses/sites.ts'
 import { rowsIn } from './rows.ts'
 
+export { WAREHOUSES } from '../warehouses/sites.ts'
 export const ENGINES = ['duckdb', ...(hasPostgres ? ['postgres'] : [])]
 const LIBRARY = join(import.meta.dirname, '../../fixtures/library')
 
@@ -82,7 +83,15 @@ export function dbtProject(files = {}, settings = '', output = { type: 'duckdb',
   })
 }
 
-export const outputOn = (engine) => (engine === 'postgres' ? postgresDatabase() : undefined)
+/** The same on any warehouse. A stand-in's address is nothing that a profile can say, so Weft's own settings give it. */
+export async function dbtOn(type, files, settings = '') {
+  if (type === 'duckdb') return dbtProject(files, settings)
+  if (type === 'postgres') return dbtProject(files, settings, await postgresDatabase())
+  const { connection } = await warehouseOf(type, { real: false })
+  const site = dbtProject(files, settings, connection)
+  site.write('config.yaml', JSON.stringify({ gateways: { dev: { connection: { ...connection, type: undefined } } } }))
+  return site
+}
 
 /** The sample project, with the first day's rows in its sources. */
 export async function library(engine) {

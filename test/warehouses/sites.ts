@@ -63,7 +63,7 @@ async function inRealAccount(connection) {
   return { connection }
 }
 
-async function warehouseOf(type, { standIn: options, real = true }) {
+export async function warehouseOf(type, { standIn: options, real = true }) {
   if (type === 'duckdb') return { connection: { type, database: 'warehouse.db' } }
   if (type === 'postgres') return { connection: await postgresDatabase() }
   if (real && realAccount(type)) return inRealAccount({ type, ...realAccount(type) })

@@ -135,15 +135,20 @@ export class BigQuerySql {
 
   private async view(session, text) {
     const { engine } = this
-    const views = (await engine.objects(session)).filter(([, , , isView]) => isView)
-    const rows = views.map(
-      (parts) =>
-        `(${[...parts.slice(0, 3), engine.meta.get(parts.slice(0, 3).join('.').toLowerCase())?.query].map(literal)})`,
-    )
+    const rows = (await engine.objects(session))
+      .filter(([, , name]) => name)
+      .map(([catalog, schema, name, isView]) => {
+        const query = engine.meta.get(`${catalog}.${schema}.${name}`.toLowerCase())?.query
+        return `(${[catalog, schema, name, query, isView ? 'VIEW' : 'BASE TABLE'].map(literal)})`
+      })
     await engine.change(session, [
-      `CREATE OR REPLACE TEMP TABLE views AS FROM (VALUES ${[...rows, "('', '', '', '')"]}) AS t(table_catalog, table_schema, table_name, view_definition)`,
+      `CREATE OR REPLACE TEMP TABLE listed AS FROM (VALUES ${[...rows, "('', '', '', '', '')"]}) AS t(table_catalog, table_schema, table_name, view_definition, table_type)`,
     ])
-    return text.replace(/`[\w-]+`?\.`?(\w+)`\.INFORMATION_SCHEMA\.VIEWS/g, "views WHERE table_schema = '$1'")
+    return text.replace(
+      /`[\w-]+`?\.`?(\w+)`\.INFORMATION_SCHEMA\.(VIEWS|TABLES)/g,
+      (_, schema, view) =>
+        `(SELECT * FROM listed WHERE table_schema = '${schema}'${view === 'VIEWS' ? " AND table_type = 'VIEW'" : ''})`,
+    )
   }
 
   /** Gives rows for a query, and nothing for any other statement. */

@@ -241,7 +241,9 @@ export class Engine {
   /** Makes the table or the view of `parseCreate`. A stored view is a plain one. */
   async create(session, { head, name, columns, query }, { clone, more = '' } = {}) {
     const isView = /VIEW|DYNAMIC/.test(head)
-    const opening = head.replace(/TRANSIENT |SECURE |MATERIALIZED /, '').replace('DYNAMIC TABLE', 'VIEW')
+    // DuckDB keeps no temporary table in a named schema, so such a one is a plain table here.
+    const plain = name.includes('.') && !name.includes('_SESSION') ? head.replace('TEMPORARY ', '') : head
+    const opening = plain.replace(/TRANSIENT |SECURE |MATERIALIZED /, '').replace('DYNAMIC TABLE', 'VIEW')
     const typed = ({ name, rest }) =>
       `${quote(name)} ${this.typeOf(rest.replace(/ NOT NULL.*/, ''))}${/NOT NULL/.test(rest) ? ' NOT NULL' : ''}`
     const list =

@@ -66,10 +66,12 @@ export class LateHost {
     const key = keyOf(object)
     if (key !== this.late.model && this.late.tables[key])
       return host.models.get(key)?.kind.name === 'VIEW' ? 'view' : 'table'
-    // The catalog of a schema that is missing cannot be asked on every warehouse.
+    // The catalog of a schema that is missing cannot be asked on every warehouse. Any other fault must not pass for
+    // "no table", since a script would then make its table afresh.
+    const isMissing = (error: Error) => isLasting(error) && /not found|does not exist/i.test(error.message)
     const { rows } = await session
       .query(idioms.sortOf(this.placeOf(object)))
-      .catch((error) => (isLasting(error) && !idioms.transactionalDdl ? { rows: [] } : Promise.reject(error)))
+      .catch((error) => (isMissing(error) && !idioms.transactionalDdl ? { rows: [] } : Promise.reject(error)))
     return rows[0] && (/view/i.test(String(rows[0][0])) ? 'view' : 'table')
   }
 

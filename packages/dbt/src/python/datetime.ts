@@ -1,4 +1,4 @@
-import { fromLocal, strftime, toLocal } from '@weft/core/toolkit'
+import { strftime, toLocal } from '@weft/core/toolkit'
 import { type HostCallback, hostFloat, hostFunction, hostObject, hostTuple, type Instance } from '@weft/jinja'
 import { binding, refuse, taking } from '../values.ts'
 import { parseIso, parseWithFormat } from './parse-time.ts'
@@ -80,6 +80,14 @@ function zoneAt(name: string, at: number): Zone {
   return { offset, name, abbreviation: parts.at(-1)?.value }
 }
 
+/** A time that the clocks skip or repeat is in standard time, unless pytz is told otherwise. */
+function zoneOfWall(name: string, wall: bigint, isSummer: boolean): Zone {
+  const around = [-1, 1].map((days) => zoneAt(name, millis(wall) + days * 86_400_000))
+  const fitting = around.filter(({ offset }) => zoneAt(name, millis(wall - offset)).offset === offset)
+  const possible = (fitting.length > 0 ? fitting : around).sort((a, b) => Number(a.offset - b.offset))
+  return possible.at(isSummer ? -1 : 0) as Zone
+}
+
 function inZone(instant: bigint, zone: Zone | undefined): Instance {
   const then = zone?.name ? zoneAt(zone.name, millis(instant)) : zone
   return moment({ type: 'datetime', wall: instant + (then?.offset ?? 0n), zone: then })
@@ -87,10 +95,10 @@ function inZone(instant: bigint, zone: Zone | undefined): Instance {
 
 function tzinfo(zone: Zone): Instance {
   const { name, offset } = zone
-  const localize = taking('dt', (given: object) => {
+  const localize = taking('dt is_dst', (given: object, isSummer = false) => {
     const { wall, zone: own } = moments.get(given) ?? refuse('localize takes a datetime.')
     if (own) refuse('This datetime has a time zone already.', 'Use astimezone.')
-    return moment({ type: 'datetime', wall, zone: name ? zoneAt(name, fromLocal(millis(wall), name)) : zone })
+    return moment({ type: 'datetime', wall, zone: name ? zoneOfWall(name, wall, isSummer) : zone })
   })
   const normalize = taking('dt', (given: object) =>
     inZone(instantOf(moments.get(given) ?? refuse('normalize takes a datetime.')), zone),

@@ -1,23 +1,10 @@
 import { createHash } from 'node:crypto'
 import { calling, hostFunction, PYTHON_FUNCTIONS, returnFunction, type Value } from '@weft/jinja'
 import { dump, load } from 'js-yaml'
-import { isMap, isSpelled, type Json, jsonOf, refuse, taking, textOf } from '../values.ts'
+import { jsonOf, refuse, taking, textOf } from '../values.ts'
 
 /** The release of dbt whose behaviour is followed. */
 export const DBT_VERSION = '1.11.7'
-
-/** As Python's `json.dumps` spaces and escapes it. */
-function dumps(value: Json | undefined, sorted: boolean): string {
-  if (isSpelled(value)) return value.$number
-  if (Array.isArray(value)) return `[${value.map((item) => dumps(item, sorted)).join(', ')}]`
-  if (!isMap(value))
-    return JSON.stringify(value ?? null).replace(
-      /[\x7f-\uffff]/g,
-      (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    )
-  const keys = sorted ? Object.keys(value).sort() : Object.keys(value)
-  return `{${keys.map((key) => `${dumps(key, false)}: ${dumps(value[key], sorted)}`).join(', ')}}`
-}
 
 const orDefault = (read: (text: string) => unknown) => (text: string, fallback: unknown) => {
   try {
@@ -34,9 +21,6 @@ export const BASE_FUNCTIONS: Readonly<Record<string, unknown>> = {
   ...PYTHON_FUNCTIONS,
   dbt_version: DBT_VERSION,
   return: returnFunction,
-  tojson: taking('value default sort_keys', (value: unknown, _: unknown, sorted: boolean) =>
-    dumps(jsonOf(value), sorted),
-  ),
   fromjson: taking('string default', orDefault(JSON.parse)),
   toyaml: taking('value default sort_keys', (value: unknown, _: unknown, sortKeys = false) =>
     dump(jsonOf(value), { sortKeys, noArrayIndent: true }),

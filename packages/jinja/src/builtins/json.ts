@@ -3,8 +3,8 @@ import { substitute } from '../python/format.ts'
 import { floatText, join, repeat } from '../python/print.ts'
 import { asIndex, Dict, isNumeric, isSequence, iterate, mismatch, type Value } from '../python/values.ts'
 
-/** Jinja's `tojson`: Python's spacing, sorted keys, and only ASCII that is safe in a page. */
-export function toJson(value: Value, indent: Value): string {
+/** Python's spacing, and only ASCII. */
+export function dumps(value: Value, indent: Value, sortsKeys: boolean, escaped = /[\x7f-\uffff]/g): string {
   const step = indent === null || typeof indent === 'string' ? indent : repeat(' ', asIndex(indent))
   const write = (item: Value, margin: string): string => {
     if (typeof item === 'string') return JSON.stringify(item)
@@ -18,14 +18,12 @@ export function toJson(value: Value, indent: Value): string {
     if (!(item instanceof Dict)) return mismatch(item, 'a value that JSON can hold', 'Add | list or | string first.')
     const entry = (key: Value) =>
       `${JSON.stringify(typeof key === 'string' ? key : write(key, ''))}: ${write(item.get(key) ?? null, inner)}`
-    return enclose(
-      '{',
-      sorted(iterate(item), (key) => key, false),
-      entry,
-      '}',
-    )
+    return enclose('{', sortsKeys ? sorted(iterate(item), (key) => key, false) : iterate(item), entry, '}')
   }
   const unicodeEscape = ([char = '']: (string | undefined)[]) =>
     `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return substitute(write(value, step === null ? '' : '\n'), /[<>&'\x7f-\uffff]/g, unicodeEscape)
+  return substitute(write(value, step === null ? '' : '\n'), escaped, unicodeEscape)
 }
+
+/** Jinja's `tojson`: sorted keys, and safe in a page. */
+export const toJson = (value: Value, indent: Value): string => dumps(value, indent, true, /[<>&'\x7f-\uffff]/g)

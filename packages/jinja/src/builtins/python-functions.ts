@@ -9,6 +9,7 @@ import {
   tuple,
   type Value,
 } from '../python/values.ts'
+import { dumps } from './json.ts'
 
 function zip(lists: readonly Value[]): Value {
   const all = lists.map(iterate)
@@ -18,7 +19,7 @@ function zip(lists: readonly Value[]): Value {
 
 const orDefault = ({ named }: Arguments, fallback: Value = null): Value => named.get('default') ?? fallback
 
-/** Python's `set` and `zip`, which Jinja lacks and dbt adds. Only the strict ones fail on what cannot be iterated. */
+/** Python's `set`, `zip` and `json.dumps`, which Jinja lacks and dbt adds. Only the strict ones fail on what cannot be iterated. */
 export const PYTHON_FUNCTIONS = {
   set: callable((args) => {
     const [value = null, fallback] = args.positional
@@ -26,5 +27,8 @@ export const PYTHON_FUNCTIONS = {
   }),
   set_strict: callable(({ positional: [value = null] }) => setOf(iterate(value))),
   zip: callable((args) => (args.positional.every(isIterable) ? zip(args.positional) : orDefault(args))),
+  tojson: callable(({ positional: [value = null, , sorts], named }) =>
+    dumps(value, null, (sorts ?? named.get('sort_keys')) === true),
+  ),
   zip_strict: callable(({ positional }) => zip(positional)),
 }
