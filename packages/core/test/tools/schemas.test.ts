@@ -33,7 +33,7 @@ test('the sample project, the starter and the manual are valid', () => {
   weft.writeStarter({ directory: starter.directory, dialect: 'duckdb', connectionType: 'duckdb', empty: false })
   const read = (folder, ending) =>
     readdirSync(folder, { recursive: true })
-      .filter((path) => ending.test(path) && !/^(library\/|from-dbt)/.test(path))
+      .filter((path) => ending.test(path) && !path.startsWith('library/'))
       .map((path) => readFileSync(join(folder, path), 'utf8'))
   const texts = [
     ...[join(ROOT, 'fixtures'), starter.directory].flatMap((folder) => read(folder, /\.ya?ml$/)),
