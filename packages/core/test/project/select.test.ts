@@ -16,7 +16,7 @@ function writeModels(project) {
 }
 
 const picked = (selectors, { models, directory }) =>
-  selectModels([selectors].flat(), models, directory)
+  selectModels([selectors].flat(), models, { directory })
     .map((key) => models.get(key).object.name.replace(/[ _].*/, ''))
     .sort()
     .join(' ')
