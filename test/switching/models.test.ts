@@ -188,6 +188,29 @@ test('only the readers of a changed column are rebuilt', async () => {
   expect([await site.sql('FROM m.of_x'), await site.sql('FROM m.of_y')]).toEqual([before, ['2']])
 })
 
+test('an error that a model raises stops only that model', async () => {
+  const site = dbtProject({
+    'models/a.sql': 'select 1 as n',
+    'models/b.sql': "{% if execute %}{{ exceptions.raise_compiler_error('Not here.') }}{% endif %} select 1 as n",
+  })
+  await site.deploy({ select: ['a'] })
+  expect(await site.objects('m')).toEqual(['m.a'])
+  await expect(site.deploy()).rejects.toThrow(/Not here/)
+})
+
+test('a seed that filled a source stays when it is disabled', async () => {
+  const site = dbtProject({
+    'seeds/sample.csv': 'n\n4\n',
+    'models/s.yml': 'sources: [{name: m, tables: [{name: sample}]}]',
+    'models/a.sql': "select n from {{ source('m', 'sample') }}",
+  })
+  await site.deploy()
+  site.write('dbt_project.yml', 'name: p\nprofile: p\nseeds: {+enabled: false}')
+  site.write('models/b.sql', "select n + 1 as n from {{ source('m', 'sample') }}")
+  await site.deploy()
+  expect(await site.sql('FROM m.sample, m.a, m.b')).toEqual(['4,4,5'])
+})
+
 test('an analysis is rendered and never built', async () => {
   const site = dbtProject({ 'models/a.sql': 'select 1 as n', 'analyses/look.sql': "select n from {{ ref('a') }}" })
   await site.deploy()

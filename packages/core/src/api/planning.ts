@@ -13,7 +13,7 @@ import { selectModels } from '../project/select.ts'
 import { type Hooks, modelsOf, PROD } from '../state/state.ts'
 import { parseStart } from '../time/parse-time.ts'
 import { type Proposal, propose } from './proposal.ts'
-import { existingEnvironment, type TimeOptions, type Workspace } from './workspace.ts'
+import { existingEnvironment, type Snapshot, type TimeOptions, type Workspace } from './workspace.ts'
 
 /** Models are given by selectors. */
 export interface PlanRequest extends TimeOptions {
@@ -135,6 +135,13 @@ function checkRewindable(keys: readonly string[], models: Models): void {
     )
 }
 
+/** dbt projects load sample sources as seeds once, and then disable them. Those stay, until a real table takes the name. */
+function seedsTurnedSources({ foreign, models }: Project, deployed: Models, { objects }: Snapshot): Set<string> {
+  const stands = (key: string) =>
+    deployed.get(key)?.seed && models.get(key)?.kind.name === 'EXTERNAL' && objects.get(key)?.type === 'view'
+  return new Set(foreign ? [...deployed.keys()].filter(stands) : [])
+}
+
 /** Plans an environment from the project's files, or for a restatement from what is deployed. It writes nothing. */
 export async function plan(workspace: Workspace, project: Project, request: PlanRequest = {}): Promise<Proposal> {
   const { config } = workspace
@@ -162,7 +169,12 @@ export async function plan(workspace: Workspace, project: Project, request: Plan
     request.select,
     new Map([...project.models, ...[...deployed].filter(([key]) => !project.models.has(key))]),
   )
-  const models = redoes ? deployed : selected ? await mixModels(project, deployed, new Set(selected)) : project.models
+  const standing = seedsTurnedSources(project, deployed, snapshot)
+  const taken =
+    standing.size > 0
+      ? (selected ?? [...project.models.keys(), ...deployed.keys()]).filter((key) => !standing.has(key))
+      : selected
+  const models = redoes ? deployed : taken ? await mixModels(project, deployed, new Set(taken)) : project.models
   if (selected && !redoes) checkParentsTaken(selected, project.models, models)
   const backfill = pick(request.backfill, models)
   const timeOf = (text: string | undefined) =>

@@ -56,7 +56,9 @@ function planFrom(
 }
 
 /** A misspelt variable would otherwise deploy its default in silence. */
-function unusedVariables({ options }: Workspace, models: Models, hooks: Hooks = []): string[] {
+function unusedVariables({ options, format }: Workspace, models: Models, hooks: Hooks = []): string[] {
+  // Another tool's settings read variables too, and leave no record of it.
+  if (format) return []
   const users = [...Array.from(models.values(), ({ source }) => source), ...hooks]
   return Object.keys(options.variables ?? {})
     .filter((name) => !users.some(({ variables }) => Object.hasOwn(variables, name.toLowerCase())))

@@ -27,12 +27,13 @@ import { contractWrapping, finished, inBatch } from './query.ts'
 import { grantsOf, storageOf } from './storage.ts'
 import { constraintAudits, verdictsOf, withoutEnding } from './tests.ts'
 
-/** Gives nothing if the template must wait until its model runs. */
+/** Gives nothing if the template must wait until its model runs. As in dbt, an error that it raises fails only that run. */
 function unlessWaiting<T>(render: () => T): T | undefined {
   try {
     return render()
   } catch (error) {
-    if (error instanceof NeedsWarehouse) return undefined
+    const isRaised = error instanceof WeftError && error.diagnostics[0]?.code === 'template-raised'
+    if (isRaised || error instanceof NeedsWarehouse) return undefined
     throw error
   }
 }

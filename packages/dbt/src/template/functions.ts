@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { calling, hostFunction, PYTHON_FUNCTIONS, returnFunction, type Value } from '@weft/jinja'
 import { dump, load } from 'js-yaml'
-import { jsonOf, refuse, taking, textOf } from '../values.ts'
+import { jsonOf, taking, textOf } from '../values.ts'
 
 /** The release of dbt whose behaviour is followed. */
 export const DBT_VERSION = '1.11.7'
@@ -47,13 +47,18 @@ const messageOf = (values: readonly unknown[]) =>
     .join(' ')
     .trim()
 
+/** An error that a template raises on purpose. */
+export class Raised extends Error {
+  readonly hint = 'The template raised this error itself.'
+}
+
 /** Every member but `warn` raises an error with the words that it is given. */
 export const exceptionsOf = (log: (text: string) => void) => (name: string) =>
   hostFunction((args, named) => {
     const message = messageOf(
       name.startsWith('raise_') || name === 'warn' ? [args[0] ?? named.msg] : [`${name}:`, ...args],
     )
-    if (name !== 'warn') refuse(message, 'The template raised this error itself.')
+    if (name !== 'warn') throw new Raised(message)
     log(`warning: ${message}`)
     return ''
   })

@@ -26,7 +26,7 @@ import {
 } from '../values.ts'
 import { adapterValue } from './adapter.ts'
 import { columnClass } from './column.ts'
-import { BASE_FUNCTIONS, exceptionsOf } from './functions.ts'
+import { BASE_FUNCTIONS, exceptionsOf, Raised } from './functions.ts'
 import { BUILT_IN, compiled, type Lookup, type Macros, macroValue } from './macros.ts'
 import type { Referable, Request } from './refs.ts'
 import { nameOf, type Policy, type Relation, relationClass, relationValue } from './relation.ts'
@@ -99,7 +99,7 @@ export function placed(error: unknown, file: string, isWritten = true): unknown 
   const inMacro = path !== file && path !== BUILT_IN
   const position = inMacro || (isWritten && error.path === file) ? { line, column } : undefined
   return new WeftError({
-    code: 'bad-template',
+    code: cause instanceof Raised ? 'template-raised' : 'bad-template',
     message: inMacro ? `${message} (Called from ${file}.)` : message,
     file: inMacro ? path : file,
     position,
