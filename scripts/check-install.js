@@ -106,12 +106,20 @@ async function checkAdapters(prefix) {
         scratch,
       ]).trim(),
     )
+  const loopbackOnly = {
+    ...env,
+    NODE_OPTIONS: `--require ${JSON.stringify(join(root, 'test/warehouses/loopback.cjs'))}`,
+  }
   const on = (connection, ...args) => {
+    const state_connection = connection.type === 'bigquery' ? { type: 'duckdb', database: 'state.db' } : undefined
     writeFileSync(
       join(project, 'config.yaml'),
-      JSON.stringify({ gateways: { connection }, model_defaults: { dialect: 'duckdb', start: '2024-01-01' } }),
+      JSON.stringify({
+        gateways: { connection, state_connection },
+        model_defaults: { dialect: 'duckdb', start: '2024-01-01' },
+      }),
     )
-    const { stdout, stderr } = spawnSync(weft, args, { cwd: project, env, encoding: 'utf8' })
+    const { stdout, stderr } = spawnSync(weft, args, { cwd: project, env: loopbackOnly, encoding: 'utf8' })
     return stdout + stderr
   }
   const server = await startPostgres(findPostgres())
