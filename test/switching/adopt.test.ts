@@ -70,6 +70,22 @@ describe.each(ENGINES)('from dbt, on %s', (engine) => {
   })
 })
 
+test.each(['bigquery', 'snowflake'])('from dbt, on %s', async (type) => {
+  const site = await dbtOn(type, {
+    'models/log.sql': `{{ config(materialized='incremental') }} select id, v from raw.events
+      {% if is_incremental() %} where id > (select max(id) from {{ this }}) {% endif %}`,
+    'models/shown.sql': "select id, v from {{ ref('log') }}",
+  })
+  await site.events(3)
+  await site.sql(`CREATE SCHEMA m; CREATE TABLE m.log AS SELECT id, 9 AS v FROM raw.events WHERE id < 2;
+    CREATE VIEW m.shown AS SELECT id, v FROM m.log`)
+  expect((await site.adopt()).adopted).toHaveLength(2)
+  expect((await site.proposal()).plan.steps).toEqual([])
+  await site.run()
+  await weft.undoAdoption(site.workspace)
+  expect(await site.sql('SELECT id, v FROM m.shown ORDER BY id')).toEqual(['0,9', '1,9', '2,1'])
+})
+
 test.each(ENGINES)(
   'from SQLMesh, on %s: its ranges count as filled, and its table leaves its reach',
   async (engine) => {

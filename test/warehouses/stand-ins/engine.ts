@@ -252,8 +252,20 @@ export class Engine {
     await this.change(session, [`${opening} ${this.nameOf(name)} ${list} ${source}`])
   }
 
+  /** A new name of one part stays in the table's schema. */
+  private async rename(session, table, to) {
+    const parts = [...this.partsOf(table).slice(0, -this.partsOf(to).length), ...this.partsOf(to)]
+    await this.change(session, [
+      `CREATE TABLE ${parts.map(quote).join('.')} AS FROM ${this.nameOf(table)}`,
+      `DROP TABLE ${this.nameOf(table)}`,
+    ])
+    this.meta.set(parts.join('.').toLowerCase(), this.meta.get(this.keyOf(table)))
+    this.meta.delete(this.keyOf(table))
+  }
+
   /** ALTER TABLE, with clauses that commas part. */
   async alter(session, table, clauses) {
+    if (clauses.startsWith('RENAME TO ')) return this.rename(session, table, clauses.slice('RENAME TO '.length))
     const statements = clauses.split(/, (?=ADD|DROP|ALTER)/).map((clause) => {
       const [, action, column, rest] =
         /^(ADD COLUMN|ALTER COLUMN|DROP COLUMN IF EXISTS|RENAME COLUMN) (\S+) ?(.*)$/.exec(clause)

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { calling, hostFunction, PYTHON_FUNCTIONS, returnFunction, type Value } from '@weft/jinja'
 import { dump, load } from 'js-yaml'
 import { jsonOf, taking, textOf } from '../values.ts'
+import { Raised } from './faults.ts'
 
 /** The release of dbt whose behaviour is followed. */
 export const DBT_VERSION = '1.11.7'
@@ -46,11 +47,6 @@ const messageOf = (values: readonly unknown[]) =>
     .map((value) => textOf(jsonOf(value)))
     .join(' ')
     .trim()
-
-/** An error that a template raises on purpose. */
-export class Raised extends Error {
-  readonly hint = 'The template raised this error itself.'
-}
 
 /** Every member but `warn` raises an error with the words that it is given. */
 export const exceptionsOf = (log: (text: string) => void) => (name: string) =>

@@ -1,14 +1,5 @@
-import { WarehouseError, WeftError } from '@weft/core'
 import { type LateHost, withoutCredentialsIn } from '@weft/core/toolkit'
-import {
-  hasJinja,
-  hostFunction,
-  hostObject,
-  type Instance,
-  JinjaError,
-  type MappedText,
-  type Template,
-} from '@weft/jinja'
+import { hasJinja, hostFunction, hostObject, type Instance, type MappedText, type Template } from '@weft/jinja'
 import { DIALECTS, type Dialect, type DialectName } from '@weft/sql'
 import { instantValue } from '../python/datetime.ts'
 import { modulesOf } from '../python/modules.ts'
@@ -26,7 +17,8 @@ import {
 } from '../values.ts'
 import { adapterValue } from './adapter.ts'
 import { columnClass } from './column.ts'
-import { BASE_FUNCTIONS, exceptionsOf, Raised } from './functions.ts'
+import { NeedsWarehouse, placed } from './faults.ts'
+import { BASE_FUNCTIONS, exceptionsOf } from './functions.ts'
 import { BUILT_IN, compiled, type Lookup, type Macros, macroValue } from './macros.ts'
 import type { Referable, Request } from './refs.ts'
 import { nameOf, type Policy, type Relation, relationClass, relationValue } from './relation.ts'
@@ -73,9 +65,6 @@ export interface Pass {
   readonly given?: Readonly<Record<string, unknown>>
 }
 
-/** The template must wait until the model runs. */
-export class NeedsWarehouse extends Error {}
-
 const SECRET_PREFIX = 'DBT_ENV_SECRET'
 
 /** A credential becomes a stand-in, which only the warehouse's session fills in. */
@@ -88,23 +77,6 @@ export function envValue(env: Pass['env'], name: string, fallback: unknown, take
   return fallback !== undefined
     ? fallback
     : refuse(`The environment variable ${name} is not set.`, 'Set it, or give env_var a default.')
-}
-
-/** A fault in a template as the user's, at its place. `file` is that of the node. */
-export function placed(error: unknown, file: string, isWritten = true): unknown {
-  if (!(error instanceof JinjaError)) return error
-  const { cause, path = file, line, column, message, hint = 'Check the Jinja at, or just before, this place.' } = error
-  if (cause instanceof NeedsWarehouse || cause instanceof WeftError) return cause
-  if (cause instanceof WarehouseError && cause.nature !== 'lasting') return cause
-  const inMacro = path !== file && path !== BUILT_IN
-  const position = inMacro || (isWritten && error.path === file) ? { line, column } : undefined
-  return new WeftError({
-    code: cause instanceof Raised ? 'template-raised' : 'bad-template',
-    message: inMacro ? `${message} (Called from ${file}.)` : message,
-    file: inMacro ? path : file,
-    position,
-    hint,
-  })
 }
 
 const MOST_KEPT = 2000
