@@ -1,15 +1,15 @@
-import { cpSync, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { convert } from '../../packages/dbt/src/index.ts'
 import { dbtRows, inAnyColumnOrder } from './recorded.ts'
 import { DbtSite, dbtProject, library } from './support.ts'
 
-async function converted(site, database) {
+/** The new folder's configuration points at the original's database. */
+async function converted(site) {
   const next = new DbtSite()
   const conversion = await convert(site.workspace, next.directory)
   await site.workspace.close()
-  cpSync(join(site.directory, database), join(next.directory, database))
   next.now = site.now
   return { next, conversion }
 }
@@ -22,7 +22,7 @@ test('refs become names, configs a MODEL block and tests audits, and comments st
   })
   await site.deploy()
   const rows = await site.sql('FROM m.dear')
-  const { next, conversion } = await converted(site, 'wh.duckdb')
+  const { next, conversion } = await converted(site)
   expect(conversion.kept).toEqual([])
   expect(existsSync(join(next.directory, 'dbt_project.yml'))).toBe(false)
   const text = next.read('models/dear.sql')
@@ -36,7 +36,7 @@ test('refs become names, configs a MODEL block and tests audits, and comments st
 test("what cannot be converted stays as dbt, and the whole goes on with dbt's rows", async () => {
   const site = await library('duckdb')
   await site.deploy()
-  const { next, conversion } = await converted(site, 'library.duckdb')
+  const { next, conversion } = await converted(site)
   expect(conversion.converted.length).toBeGreaterThan(5)
   expect(conversion.kept.map(({ reason }) => reason).join()).toMatch(/snapshot/)
   await next.raw(site.read('desk/2.sql'))

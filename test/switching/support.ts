@@ -14,7 +14,6 @@ const LIBRARY = join(import.meta.dirname, '../../fixtures/library')
 export class DbtSite extends Site {
   now = Date.UTC(2025, 0, 10, 12)
   variables = {}
-  options = {}
   logged = []
 
   constructor() {
@@ -28,7 +27,7 @@ export class DbtSite extends Site {
   }
 
   another(options = {}) {
-    return super.another({ formats: [dbt], log: (text) => this.logged.push(text), ...this.options, ...options })
+    return super.another({ formats: [dbt], log: (text) => this.logged.push(text), ...options })
   }
 
   writeAll(files) {
