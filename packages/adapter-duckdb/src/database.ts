@@ -27,6 +27,8 @@ const LOCK_WAITS_MS = [50, 100, 200, 400, 750]
 const LOCKED = /Could not set lock on file|being used by another process|already open in/
 /** Every table takes a block, so DuckDB's 256 KB would make a file of 276 MB for a thousand small ones. */
 const NEW_FILE_BLOCK_BYTES = 65_536
+/** The oldest format in which DuckDB writes many small tables out quickly: three times as fast as in its default. */
+const NEW_FILE_STORAGE = 'v1.3.0'
 
 type Stage = 'start' | 'beforeExtensions' | 'beforeCatalogs' | 'last'
 
@@ -111,6 +113,7 @@ function attachSql(catalog: Catalog, readOnly: boolean): string {
   // With no type, DuckDB would open a CSV or SQLite file as something else, and keep no write to it.
   const options = [
     ...(catalog.isFile ? ['TYPE duckdb'] : catalog.options),
+    ...(catalog.isFile && !existsSync(catalog.path) ? [`STORAGE_VERSION '${NEW_FILE_STORAGE}'`] : []),
     ...(readOnly || catalog.readOnly ? ['READ_ONLY'] : []),
   ]
   const alias = catalog.path.startsWith('md:') ? '' : ` AS ${identifier(catalog.name)}`

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os'
 import {
   type Adapter,
   type ConnectionSettings,
@@ -46,9 +47,12 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     database.close()
   }
 
-  const concurrency = Math.min(Number(settings.concurrent_tasks ?? 1), MAX_CONCURRENCY)
   const [{ isFile, path }] = catalogsOf(settings, options.directory)
   const exclusive = isFile || path.startsWith(IN_MEMORY)
+  const concurrency = Math.min(
+    Number(settings.concurrent_tasks ?? (exclusive ? availableParallelism() : 1)),
+    MAX_CONCURRENCY,
+  )
   return { dialect: 'duckdb', concurrency, exclusive, connect, list, close }
 }
 

@@ -128,8 +128,7 @@ export class Executor {
         report,
         signal,
         session: this.session,
-        // What before_all sets holds for its own session alone, and an embedded engine uses every core for each statement.
-        concurrency: adapter.exclusive ? 1 : adapter.concurrency,
+        concurrency: adapter.concurrency,
         dialect: DIALECTS[driver.dialect],
         idioms: input.settings.idioms,
         directory: workspace.directory,

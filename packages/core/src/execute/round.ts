@@ -8,6 +8,7 @@ import type { AuditFailure } from './events.ts'
 import type { Report } from './report.ts'
 import { runStep, type StepContext, StepFailed } from './run-step.ts'
 import { covering, type Outcome, Overtaken, type Remember, type Turn, type Turns } from './turns.ts'
+import { Waves } from './wave.ts'
 
 /** A commit costs more than a small model does, so steps share one until this much work would be lost with it. */
 const COMMIT_EVERY_MS = 400
@@ -139,15 +140,22 @@ export class Round {
     this.board.lose(this.context.plan.steps.indexOf(failure.step))
   }
 
+  private readonly isDue = (index: number): boolean => this.board.is(index, 'waiting') && !this.last.has(index)
+
   /** Runs all but the last steps. */
   async runSteps(): Promise<void> {
     const { plan, turns, concurrency } = this.context
     if (plan.steps.every(({ catalog }) => turns.needsNoLease(catalog))) {
-      for (let next = 0; next < plan.steps.length; ) next = await this.runGroup(next, plan.steps.length)
+      const waves = new Waves(this)
+      for (let next = 0; next < plan.steps.length; )
+        if (!this.isDue(next)) next++
+        else if (!(await waves.runNext())) next = await this.runGroup(next, plan.steps.length)
       return
     }
     const busy = new Set<Promise<unknown>>()
-    const workers = Array.from({ length: Math.min(concurrency, plan.steps.length) }, (_, worker) =>
+    // An embedded engine uses every core for each statement, so there only waves are worth more connections.
+    const count = turns.isAlone ? 1 : Math.min(concurrency, plan.steps.length)
+    const workers = Array.from({ length: count }, (_, worker) =>
       this.work(worker, busy).catch((error) => {
         // The others end what they have begun, and begin no more.
         this.board.upset = true
@@ -159,9 +167,8 @@ export class Round {
 
   /** Runs steps from `first` in one transaction, and gives the index to go on from. A failure is noted, and the rest run again. */
   private async runGroup(first: number, end: number): Promise<number> {
-    const { board, last, context } = this
+    const { board, isDue, context } = this
     const session = await context.session(0)
-    const isDue = (index: number) => board.is(index, 'waiting') && !last.has(index)
     if (!isDue(first)) return first + 1
     let next = first
     const turn = this.stepTurn(session, [first], function* () {

@@ -121,8 +121,13 @@ export class Turns {
     return isOne && this.options.settings.idioms.transactionalDdl
   }
 
+  /** No other process can use the warehouse. */
+  get isAlone(): boolean {
+    return this.warehouse.adapter.exclusive === true
+  }
+
   needsNoLease(catalog: string | undefined): boolean {
-    return this.warehouse.adapter.exclusive === true && this.sharesState(catalog)
+    return this.isAlone && this.sharesState(catalog)
   }
 
   private hasLapsed(lease: Lease): boolean {
