@@ -4,14 +4,19 @@ import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { commandJobs } from './command-jobs.js'
 import { dbtJobs } from './dbt-jobs.js'
-import { engineJobs } from './engine-jobs.js'
+import { engineJobs, floorJobs, growthJobs } from './engine-jobs.js'
 import { BenchError, hasGnuTime, measure } from './measure.js'
+import { networkJobs } from './network-jobs.js'
 import { readOptions, USAGE } from './options.js'
+import { stopPostgres } from './postgres.js'
+import { rowJobs } from './row-jobs.js'
 import { intervalJobs, seedJobs } from './scale-jobs.js'
+import { shapeJobs } from './shape-jobs.js'
 import { startupJobs } from './startup-jobs.js'
 import { transpilerJobs } from './transpiler-jobs.js'
 
-const speedUp = { title: 'Speed-up', of: (ours, theirs) => theirs / ours }
+const speedUp = { title: 'Speed-up', of: (ours, theirs) => theirs.seconds / ours.seconds }
+const cost = { title: 'Ratio', of: (ours, theirs) => ours.seconds / theirs.seconds }
 
 function groupsOf(options) {
   const besideSqlmesh = { peer: 'SQLMesh', missingFlag: !options.sqlmesh && '--sqlmesh COMMAND', ratio: speedUp }
@@ -20,7 +25,7 @@ function groupsOf(options) {
       name: 'startup',
       title: 'Start-up',
       peer: 'Empty Node process',
-      ratio: { title: 'Weft / Node', of: (ours, theirs) => ours / theirs },
+      ratio: cost,
       jobs: startupJobs(options),
     },
     {
@@ -32,6 +37,44 @@ function groupsOf(options) {
       jobs: transpilerJobs(options),
     },
     { name: 'engine', title: `Engine, ${options.models} models`, ...besideSqlmesh, jobs: engineJobs(options) },
+    {
+      name: 'floor',
+      title: `Overhead, ${options.models} models`,
+      peer: "The models' own SQL",
+      ratio: cost,
+      jobs: floorJobs(options),
+    },
+    {
+      name: 'growth',
+      title: 'Ten times the models',
+      subject: `${10 * options.models} models`,
+      peer: `${options.models} models`,
+      ratio: cost,
+      jobs: growthJobs(options),
+    },
+    {
+      name: 'shapes',
+      title: 'Other shapes',
+      subject: 'Full size',
+      peer: 'A tenth of it',
+      ratio: cost,
+      jobs: shapeJobs(options),
+    },
+    {
+      name: 'network',
+      title: 'Postgres, 50 ms away',
+      subject: `${options.models} models`,
+      peer: '10 models',
+      ratio: { title: 'Ratio', of: (ours, theirs) => ours.trips / theirs.trips },
+      jobs: networkJobs(options),
+    },
+    ...['duckdb', 'postgres'].map((engine) => ({
+      name: `rows-${engine}`,
+      title: `${options.rows} rows on ${engine}`,
+      peer: 'Hand-written SQL',
+      ratio: cost,
+      jobs: rowJobs(engine, options),
+    })),
     ...[...new Set([10, options.models])].map((models) => ({
       name: `commands-${models}`,
       title: `Commands, ${models} models`,
@@ -52,7 +95,7 @@ function groupsOf(options) {
       title: 'One model that starts in 1970',
       subject: 'Every five minutes',
       peer: 'Daily',
-      ratio: { title: 'Ratio', of: (ours, theirs) => ours / theirs },
+      ratio: cost,
       jobs: intervalJobs(options),
     },
   ]
@@ -71,25 +114,30 @@ function select(groups, only) {
     .filter(({ jobs }) => jobs.length > 0)
 }
 
-function cell({ seconds, megabytes, runs, outcome }) {
+function cell({ seconds, megabytes, trips, runs, outcome }) {
   const time = seconds < 1 ? `${(seconds * 1000).toFixed(0)} ms` : `${seconds.toFixed(2)} s`
-  return [time, megabytes && `${megabytes.toFixed(0)} MB`, `n=${runs}`, outcome].filter(Boolean).join(', ')
+  return [time, megabytes && `${megabytes.toFixed(0)} MB`, trips && `${trips} round trips`, `n=${runs}`, outcome]
+    .filter(Boolean)
+    .join(', ')
 }
 
-const WIDTHS = [34, 42, 42, 11]
+const verdict = (targets = [], ours, theirs) =>
+  targets.map(({ text, isMet }) => `${text}: ${isMet(ours, theirs) ? 'met' : 'MISSED'}`).join('; ')
+
+const WIDTHS = [38, 36, 36, 8, 20]
 const printRow = (cells) => console.log(`| ${cells.map((text, index) => text.padEnd(WIDTHS[index])).join(' | ')} |`)
 
 /** Prints a Markdown table, a row at a time, because a peer can take minutes over one. */
 async function runGroup({ title, subject = 'Weft', peer, missingFlag, ratio, jobs }, { runs, scratch }) {
-  const header = missingFlag ? [title, subject] : [title, subject, peer, ratio.title]
+  const header = missingFlag ? [title, subject] : [title, subject, peer, ratio.title, 'Target']
   console.log()
   printRow(header)
   printRow(header.map((_, index) => '-'.repeat(WIDTHS[index])))
-  for (const job of jobs) {
+  for (const job of jobs.flatMap((one) => (one.next ? [one, one.next] : one))) {
     const [ours, theirs] = await measure(await job.trials(), Math.min(job.runs, runs), scratch)
     const comparison = theirs
-      ? [cell(theirs), `${ratio.of(ours.seconds, theirs.seconds).toFixed(2)}x`]
-      : ['no such command', '']
+      ? [cell(theirs), `${ratio.of(ours, theirs).toFixed(2)}x`, verdict(job.targets, ours, theirs)]
+      : ['no such command', '', '']
     printRow([job.title, cell(ours), ...comparison].slice(0, header.length))
   }
   if (missingFlag) console.log(`\nTo compare with ${peer}, add ${missingFlag}.`)
@@ -113,5 +161,6 @@ try {
   console.error(`\n${error.message}`)
   process.exitCode = 1
 } finally {
+  await stopPostgres()
   rmSync(scratch, { recursive: true, force: true })
 }

@@ -12,6 +12,7 @@ export const USAGE = `Usage: npm run bench -- [options]
   --queries FILE.jsonl   the long queries, one {"dialect", "sql"} a line
   --make-project SCRIPT  the project generator
   --models N             the size of the generated project (1000); the commands also run at 10
+  --rows N               how many rows each kind loads (50000000)
   --seed S               its seed (1)
   --runs N               at most this many runs of each job
   --only NAME,...        only these groups or jobs`
@@ -33,6 +34,7 @@ function parse() {
     queries: text,
     'make-project': text,
     models: { ...text, default: '1000' },
+    rows: { ...text, default: '50000000' },
     seed: { ...text, default: '1' },
     runs: text,
     only: { ...text, multiple: true, default: [] },
@@ -58,6 +60,7 @@ export function readOptions() {
     dbt: values.dbt && commandWords(values.dbt),
     polyglot: values.polyglot && typedPath(values.polyglot),
     models: Number(values.models),
+    rows: Number(values.rows),
     seed: Number(values.seed),
     runs: Number(values.runs) || Number.POSITIVE_INFINITY,
     only: values.only.flatMap((names) => names.split(',')),

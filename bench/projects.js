@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { DuckDBInstance } from '@duckdb/node-api'
 import { weft } from './commands.js'
-import { BenchError, run } from './measure.js'
+import { BenchError, run, runApart } from './measure.js'
 
 export const DATABASE = 'warehouse.duckdb'
 export const APPLY = ['--auto-apply', '--no-prompts']
@@ -29,6 +29,26 @@ export class BenchProject {
 
   run(...args) {
     return run([...this.tool, ...args], { cwd: this.path })
+  }
+
+  runApart(...args) {
+    return runApart([...this.tool, ...args], { cwd: this.path })
+  }
+
+  configure(connection = { type: 'duckdb', database: DATABASE }) {
+    const config = { gateways: { local: { connection } }, model_defaults: { dialect: 'duckdb' } }
+    this.write('config.yaml', JSON.stringify(config, null, 2))
+  }
+
+  /** Begins again with these files, each a path and a text. */
+  start(files, connection) {
+    this.empty()
+    this.configure(connection)
+    for (const [file, text] of files) this.write(file, text)
+  }
+
+  copy(folder) {
+    replaceFolder(this.path, folder)
   }
 
   write(file, text) {
@@ -77,7 +97,7 @@ export class BenchProject {
 
   /** Puts the project into the state that `prepare` makes, which runs only the first time. */
   async restore(name, prepare) {
-    if (this.#saved.has(name)) return replaceFolder(this.path, join(this.folder, name))
+    if (this.#saved.has(name)) return this.copy(join(this.folder, name))
     await prepare()
     this.save(name)
   }
@@ -116,11 +136,12 @@ export function projectsOf(models, options) {
   return made.get(models)
 }
 
-/** Each entry is a title, and what gives a project's trial, or nothing if its tool has no such command. */
+/** Each entry is a title, what gives a project's trial (nothing if its tool has no such command), and the job's targets. */
 export const jobsOf = (entries, projects, runs = 5) =>
-  Object.entries(entries).map(([name, [title, trialOf]]) => ({
+  Object.entries(entries).map(([name, [title, trialOf, ...targets]]) => ({
     name,
     title,
+    targets,
     runs,
     async trials() {
       const trials = []

@@ -1,16 +1,11 @@
 import { join } from 'node:path'
 import { weft } from './commands.js'
 import { BenchError } from './measure.js'
-import { APPLY, BenchProject, CLOCK, DATABASE, jobsOf, projectsOf } from './projects.js'
+import { APPLY, BenchProject, CLOCK, jobsOf, projectsOf } from './projects.js'
 
 const SEED_ROWS = 1_000_000
-const CONFIG = `gateways: {local: {connection: {type: duckdb, database: ${DATABASE}}}}\nmodel_defaults: {dialect: duckdb}\n`
 
-function startWith(project, model) {
-  project.empty()
-  project.write('config.yaml', CONFIG)
-  project.write('models/facts.sql', model)
-}
+const startWith = (project, model) => project.start([['models/facts.sql', model]])
 
 const holds = (project, rows) => async () => {
   const [[count]] = await project.sql('SELECT count(*) FROM bench.facts')

@@ -15,9 +15,9 @@ async function main(): Promise<void> {
 
 const report = async (error: unknown) => (await import('./output/errors.ts')).reportError(error)
 
-/** A project's code may leave a timer or a connection open, which must not keep the command alive. */
-function exitSoon(): void {
-  setTimeout(() => process.stdout.write('', () => process.stderr.write('', () => process.exit()))).unref()
+/** A project's code may leave a timer or a connection open, and a warehouse may be left open, so nothing is waited for. */
+function exit(): void {
+  process.stdout.write('', () => process.stderr.write('', () => process.exit()))
 }
 
 /** Node would end in silence, and with success. */
@@ -30,5 +30,5 @@ process.once('beforeExit', stalled)
 process.once('uncaughtException', (error) => report(error).then(() => process.exit()))
 main().then(() => {
   process.off('beforeExit', stalled)
-  exitSoon()
+  exit()
 })

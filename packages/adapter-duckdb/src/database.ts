@@ -20,6 +20,8 @@ export interface Database {
   readonly instance: DuckDBInstance
   /** What each new connection runs first. */
   readonly sessionSetup: string
+  /** All of it is in files, and none has a log of changes that it lacks. */
+  isWrittenOut(): boolean
   close(): void
 }
 
@@ -165,6 +167,8 @@ export async function openDatabase(
   const options = {
     autoinstall_known_extensions: 'false',
     default_block_size: String(NEW_FILE_BLOCK_BYTES),
+    // Until it is written out, a small table holds forty times its share of the log in memory.
+    checkpoint_threshold: '4MB',
     // Large sorts spill beside the database, as they would had it been opened directly.
     ...(main.isFile ? { temp_directory: `${main.path}.tmp` } : {}),
     ...Object.fromEntries(
@@ -228,7 +232,8 @@ export async function openDatabase(
     const use = `USE ${identifier(main.name)}`
     await connection.run(use)
     await setAll('last')
-    return { instance, sessionSetup: [use, ...perSession].join(';'), close }
+    const isWrittenOut = () => catalogs.every(({ isFile, path }) => isFile && !existsSync(`${path}.wal`))
+    return { instance, sessionSetup: [use, ...perSession].join(';'), isWrittenOut, close }
   } catch (error) {
     close()
     throw error

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os'
 import {
   type Adapter,
+  type CloseOptions,
   type ConnectionSettings,
   type Driver,
   type Listing,
@@ -40,7 +41,9 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     return listingOf(await session.query(LIST_OBJECTS).finally(() => session.close()))
   }
 
-  async function close(): Promise<void> {
+  async function close({ exiting }: CloseOptions = {}): Promise<void> {
+    // Freeing the catalog of a thousand tables takes a tenth of a command that has nothing to do.
+    if (exiting && database.isWrittenOut()) return
     const open = [...sessions]
     for (const session of open) session.close()
     await Promise.all(open.map((session) => session.idle()))

@@ -16,6 +16,9 @@ import { PostgresSession } from './session.ts'
 import { KEYS } from './settings.ts'
 import { Values } from './values.ts'
 
+/** COPY takes round trips of its own, and the server reads a long statement as quickly. */
+const INLINE_CHARACTERS = 20_000_000
+
 async function open(settings: ConnectionSettings, { directory }: OpenOptions): Promise<Adapter> {
   const [pg, cursor, copy] = await Promise.all([import('pg'), import('pg-cursor'), import('pg-copy-streams')])
   const libraries = { pg, Cursor: cursor.default, copyFrom: copy.from }
@@ -24,6 +27,8 @@ async function open(settings: ConnectionSettings, { directory }: OpenOptions): P
   const sessions = new Sessions((onClosed) => new PostgresSession(server, values, onClosed))
   /** For the catalog, which is read while other sessions are in a transaction. It connects when it is first used. */
   const own = sessions.open()
+  /** The command's own session. While it is idle it reads the catalog, since logging in again takes several round trips. */
+  let first: PostgresSession | undefined
 
   async function endSession(identity: string): Promise<void> {
     const session = sessions.open()
@@ -40,12 +45,14 @@ async function open(settings: ConnectionSettings, { directory }: OpenOptions): P
   return {
     dialect: 'postgres',
     concurrency: Number(settings.concurrent_tasks ?? 4),
+    inlineCharacters: INLINE_CHARACTERS,
     async connect() {
       const session = sessions.open()
       await session.identity()
+      first ??= session
       return session
     },
-    list: (schemas) => list(own, schemas),
+    list: (schemas) => list(first?.isIdle ? first : own, schemas),
     endSession,
     missingPermissions: (schemas) => missingPermissions(own, schemas),
     close: () => sessions.close(),

@@ -59,6 +59,10 @@ export class PostgresSession implements Session {
     private readonly onClosed: () => void,
   ) {}
 
+  get isIdle(): boolean {
+    return this.connection !== undefined && !this.inTransaction && this.calls.isIdle
+  }
+
   private inTurn<T>(text: string, call: (client: Client, signal: AbortSignal) => Promise<T>): Promise<T> {
     return this.calls.run(async (signal) => {
       // The rest of a transaction must not run by itself on a new connection.

@@ -149,12 +149,19 @@ export interface MissingPermission {
   readonly remedy: string
 }
 
+export interface CloseOptions {
+  /** The process ends next, so what it would free by ending may be left. */
+  readonly exiting?: boolean
+}
+
 export interface Adapter {
   readonly dialect: DialectName
   /** How many sessions are worth running at once. */
   readonly concurrency: number
   /** No other process can use the database while this has it open. */
   readonly exclusive?: boolean
+  /** How much text is quicker to send within a statement than by `load`, if that is more than usual. */
+  readonly inlineCharacters?: number
   connect(): Promise<Session>
   /** The tables and views of these schemas at least, in few round trips. An `exclusive` database lists all of them. */
   list(schemas: readonly SchemaName[]): Promise<Listing>
@@ -163,7 +170,7 @@ export interface Adapter {
   /** It changes nothing that lasts. */
   missingPermissions?(schemas: readonly NeededSchema[]): Promise<MissingPermission[]>
   /** Releases the warehouse, and any lock on its file. Closes the sessions that are still open. */
-  close(): Promise<void>
+  close(options?: CloseOptions): Promise<void>
 }
 
 /** A gateway's `connection`, as the configuration gives it. */

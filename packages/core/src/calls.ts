@@ -7,6 +7,11 @@ export class Calls {
   private last: Promise<unknown> = Promise.resolve()
   private stop = new AbortController()
   private isClosed = false
+  private waiting = 0
+
+  get isIdle(): boolean {
+    return this.waiting === 0 && !this.isClosed
+  }
 
   /** `signal` tells the call that it is cancelled. Whatever it then throws is taken for that. */
   run<T>(call: (signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -15,8 +20,10 @@ export class Calls {
       if (this.isClosed || signal.aborted) throw cancelled()
       return call(signal).catch((error) => Promise.reject(signal.aborted ? cancelled() : error))
     })
-    this.last = turn.catch(() => {})
-    return turn
+    this.waiting++
+    const counted = turn.finally(() => this.waiting--)
+    this.last = counted.catch(() => {})
+    return counted
   }
 
   cancel(): void {

@@ -1,5 +1,14 @@
 import { DIALECTS, type DialectName, findDialect } from '@weft/sql'
-import type { Adapter, ConnectionSettings, Driver, ListedObject, Listing, SchemaName, Session } from './adapter.ts'
+import type {
+  Adapter,
+  CloseOptions,
+  ConnectionSettings,
+  Driver,
+  ListedObject,
+  Listing,
+  SchemaName,
+  Session,
+} from './adapter.ts'
 import type { Config } from './config/load-config.ts'
 import { guardedAdapter } from './config/secrets.ts'
 import { type DriverSource, driverFor, findDriver } from './drivers.ts'
@@ -115,7 +124,7 @@ export class Warehouse {
     this.listed = undefined
   }
 
-  async close(): Promise<void> {
-    for (const adapter of new Set([this.adapter, this.store.adapter])) await adapter.close()
+  async close(options?: CloseOptions): Promise<void> {
+    for (const adapter of new Set([this.adapter, this.store.adapter])) await adapter.close(options)
   }
 }

@@ -165,18 +165,21 @@ interface RunFlags extends GlobalFlags, SelectionFlags, weft.TimeOptions {
   readonly signals?: boolean
 }
 
+function showCleanUp({ dropped, notices }: weft.CleanUpResult): void {
+  for (const notice of notices) print(dim(harmless(notice)))
+  if (dropped > 0) print(dim(`Dropped ${plural(dropped, 'expired table or view', 'expired tables and views')}.`))
+}
+
 export const run = (flags: RunFlags, environment?: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
     const cleans = !flags.skipJanitor && workspace.environmentName(environment) === 'prod'
-    const { dropped = 0, notices = [] } = cleans ? await weft.janitor(workspace, { waits: false }) : {}
-    for (const notice of notices) print(dim(harmless(notice)))
-    if (dropped > 0) print(dim(`Dropped ${plural(dropped, 'expired table or view', 'expired tables and views')}.`))
     const proposal = await weft.planRun(workspace, {
       ...flags,
       environment,
       select: selectorsOf(flags, flags.selectModel),
       refresh: flags.refreshModel,
       withoutAncestors: !flags.autoUpstream || !flags.selectModel,
+      cleanedUp: cleans ? showCleanUp : undefined,
     })
     for (const notice of proposal.plan.notices) print(notice)
     if (weft.hasWork(proposal.plan)) return execute(workspace, proposal, flags.exitOnEnvUpdate)

@@ -64,6 +64,6 @@ export async function inWorkspace(
     const outcome = await command(workspace)
     return typeof outcome === 'number' ? outcome : outcome ? 0 : 1
   } finally {
-    await workspace.close()
+    await workspace.close({ exiting: true })
   }
 }

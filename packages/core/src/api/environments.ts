@@ -6,7 +6,7 @@ import type { Change } from '../plan/plan.ts'
 import type { Project } from '../project/load-project.ts'
 import { coversEnvironment, environmentLease, JANITOR } from '../state/leases.ts'
 import { type Environment, modelsOf, PROD } from '../state/state.ts'
-import { existingEnvironment, type Workspace } from './workspace.ts'
+import { existingEnvironment, type Snapshot, type Workspace } from './workspace.ts'
 
 export type EnvironmentSummary = Pick<
   Environment,
@@ -81,47 +81,58 @@ function definitionsOnlyIn(names: readonly string[], revisions: readonly Environ
 function cleanUp(
   workspace: Workspace,
   options: { tableTtl?: string; only?: string; waits: boolean },
+  known?: Snapshot,
 ): Promise<CleanUpResult> {
   const { settings } = workspace
-  return housekeep<CleanUpResult>(workspace, async ({ state, objects, warehouse }) => {
-    const { environments, drops, schemas, changes, notices } = planCleanUp({
-      state,
-      objects,
-      settings,
-      now: workspace.now(),
-      ...options,
-    })
-    const result = { environments, dropped: drops.length, notices }
-    if (environments.length + changes.length === 0) return { result }
-    const { session, store } = warehouse
-    const forgottenDefinitions = environments.length > 0 ? definitionsOnlyIn(environments, await store.revisions()) : []
-    return {
-      result,
-      covers: [JANITOR, ...changes.flatMap((change) => ('forget' in change ? change.forget : []))],
-      conflicts: coversEnvironment,
-      otherwise: options.waits
-        ? undefined
-        : {
-            environments: [],
-            dropped: 0,
-            notices: ['The clean-up was left for later, since other work is under way.'],
-          },
-      // Objects go first. If this stops before state is written, the next clean-up or plan finds them missing and copes.
-      async work() {
-        await dropAll(session, drops, settings)
-        await dropEmptySchemas(session, schemas)
-        return { changes, forgottenEnvironments: environments, forgottenDefinitions }
-      },
-    }
-  })
+  return housekeep<CleanUpResult>(
+    workspace,
+    async ({ state, objects, warehouse }) => {
+      const { environments, drops, schemas, changes, notices } = planCleanUp({
+        state,
+        objects,
+        settings,
+        now: workspace.now(),
+        ...options,
+      })
+      const result = { environments, dropped: drops.length, notices }
+      if (environments.length + changes.length === 0) return { result }
+      const { session, store } = warehouse
+      const forgottenDefinitions =
+        environments.length > 0 ? definitionsOnlyIn(environments, await store.revisions()) : []
+      return {
+        result,
+        covers: [JANITOR, ...changes.flatMap((change) => ('forget' in change ? change.forget : []))],
+        conflicts: coversEnvironment,
+        otherwise: options.waits
+          ? undefined
+          : {
+              environments: [],
+              dropped: 0,
+              notices: ['The clean-up was left for later, since other work is under way.'],
+            },
+        // Objects go first. If this stops before state is written, the next clean-up or plan finds them missing and copes.
+        async work() {
+          await dropAll(session, drops, settings)
+          await dropEmptySchemas(session, schemas)
+          return { changes, forgottenEnvironments: environments, forgottenDefinitions }
+        },
+      }
+    },
+    [],
+    known,
+  )
 }
 
 /**
  * Drops expired environments, and the tables that none has used for `snapshot_ttl`; with `ignoreTtl`, all that none uses.
  * Unless it `waits`, it does nothing while other work is in its way.
  */
-export function janitor(workspace: Workspace, { ignoreTtl = false, waits = true } = {}): Promise<CleanUpResult> {
-  return cleanUp(workspace, { tableTtl: ignoreTtl ? undefined : workspace.config.snapshotTtl, waits })
+export function janitor(
+  workspace: Workspace,
+  { ignoreTtl = false, waits = true } = {},
+  known?: Snapshot,
+): Promise<CleanUpResult> {
+  return cleanUp(workspace, { tableTtl: ignoreTtl ? undefined : workspace.config.snapshotTtl, waits }, known)
 }
 
 /** Makes an environment expire now. With `sync` its views go at once, and otherwise at the next clean-up. */

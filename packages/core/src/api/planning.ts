@@ -12,6 +12,7 @@ import { mixModels } from '../project/mix.ts'
 import { selectModels } from '../project/select.ts'
 import { type Hooks, modelsOf, PROD } from '../state/state.ts'
 import { parseStart } from '../time/parse-time.ts'
+import { type CleanUpResult, janitor } from './environments.ts'
 import { type Proposal, propose } from './proposal.ts'
 import { existingEnvironment, type Snapshot, type TimeOptions, type Workspace } from './workspace.ts'
 
@@ -61,6 +62,8 @@ export interface RunRequest extends TimeOptions {
   readonly auditsWarn?: boolean
   /** Says that the run will not be applied, so that the warehouse is only read. */
   readonly dry?: boolean
+  /** With it, what has expired is dropped first, and it is told what that was. */
+  readonly cleanedUp?: (result: CleanUpResult) => void
 }
 
 /** Those of the projects that are open, and of the others as they are deployed, in one order whichever are open. */
@@ -231,7 +234,10 @@ function checkVariables({ options }: Workspace, models: Models): void {
 export async function planRun(workspace: Workspace, request: RunRequest = {}): Promise<Proposal> {
   const name = workspace.environmentName(request.environment)
   const times = workspace.times(request)
-  const snapshot = await workspace.snapshot(request.dry ? 'read' : 'write', [PROD, name])
+  const read = () => workspace.snapshot(request.dry ? 'read' : 'write', [PROD, name])
+  const found = await read()
+  request.cleanedUp?.(await janitor(workspace, { waits: false }, found))
+  const snapshot = found.writes === found.warehouse.writes ? found : await read()
   const environment = existingEnvironment(name, snapshot.state)
   const models = modelsOf(environment, snapshot.state)
   checkVariables(workspace, models)

@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os'
 import { relative, resolve, sep } from 'node:path'
 import { didYouMean } from '@weft/sql'
-import type { SchemaName } from '../adapter.ts'
+import type { CloseOptions, SchemaName } from '../adapter.ts'
 import type { CodeHost } from '../code/load-rows.ts'
 import { findPackagesIn } from '../code/run-code.ts'
 import { type Config, loadConfig } from '../config/load-config.ts'
@@ -209,10 +209,10 @@ export class Workspace {
   }
 
   /** Lets go of the warehouse, and of any lock on its file. A later operation opens it again. */
-  async close(): Promise<void> {
+  async close(options?: CloseOptions): Promise<void> {
     const { warehouse } = this
     this.warehouse = undefined
-    await warehouse?.close()
+    await warehouse?.close(options)
   }
 
   environmentName(written: string | undefined): string {

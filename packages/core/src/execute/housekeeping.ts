@@ -25,14 +25,15 @@ export interface Chore<T> {
 
 class InTheWay extends Error {}
 
-/** Does a chore under its lease. It is worked out again if another command gets in between. */
+/** Does a chore under its lease. It is worked out again if another command gets in between. `known` spares the first read. */
 export async function housekeep<T>(
   workspace: Workspace,
   choreFor: (snapshot: Snapshot) => Promise<Chore<T>>,
   schemas: readonly SchemaName[] = [],
+  known?: Snapshot,
 ): Promise<T> {
-  for (;;) {
-    const snapshot = await workspace.snapshot('write', [], [], schemas)
+  for (let given = known; ; given = undefined) {
+    const snapshot = given ?? (await workspace.snapshot('write', [], [], schemas))
     const { result, covers = [], conflicts, otherwise, work, writes = [] } = await choreFor(snapshot)
     if (!work) return result
     const { warehouse, state } = snapshot

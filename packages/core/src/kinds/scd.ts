@@ -41,7 +41,6 @@ export function scdOperations(
   const changed = compared
     ? `NOT (${compared})`
     : `(source.${updatedAt} > target.${updatedAt} OR (target.${updatedAt} IS NULL AND source.${updatedAt} IS NOT NULL))`
-  const closeChanged = `UPDATE ${table} AS target SET ${to} = ${changedAt} FROM ${stage} AS source WHERE ${isOpen} AND ${sameKey} AND ${changed}`
   // Joins, since a subquery that matches NULLs runs once for each row on some warehouses, and not at all on others.
   const present = `(SELECT ${batch.keyItems(uniqueKey)}, 1 AS weft_found FROM ${stage}) AS present`
   const absent = `SELECT ${batch.keyItems(uniqueKey, 'target')} FROM ${table} AS target LEFT JOIN ${present} ON ${batch.matchingItems(uniqueKey, 'target', 'present')} WHERE ${isOpen} AND present.weft_found IS NULL`
@@ -50,20 +49,26 @@ export function scdOperations(
   // A row that stays open takes values where it has none, which is how a column that was added gets its own.
   const gaps = columns.map((name) => `(target.${name} IS NULL AND source.${name} IS NOT NULL)`).join(' OR ')
   const notOlder = compared ? '' : ` AND source.${updatedAt} >= target.${updatedAt}`
-  const filling = columns.map((name) => `${name} = COALESCE(target.${name}, source.${name})`).join(', ')
-  const fillGaps = `UPDATE ${table} AS target SET ${filling} FROM ${stage} AS source WHERE ${isOpen} AND ${sameKey} AND (${gaps})${notOlder}`
+  // One statement closes and fills, since each would read the whole table.
+  const filling = columns.map(
+    (name) => `${name} = CASE WHEN ${changed} THEN target.${name} ELSE COALESCE(target.${name}, source.${name}) END`,
+  )
+  const closeOrFill = `UPDATE ${table} AS target SET ${to} = CASE WHEN ${changed} THEN ${changedAt} END, ${filling.join(', ')} FROM ${stage} AS source WHERE ${isOpen} AND ${sameKey} AND (${changed} OR ((${gaps})${notOlder}))`
 
   const beginning = scd.beginsAtChange ? changedAt : instant(0)
+  const opening = (rows: string, at: string) =>
+    `INSERT INTO ${table} (${[...columns, from].join(', ')}) SELECT ${columns.map((name) => `source.${name}`).join(', ')}, ${at} FROM ${rows} AS source`
+  if (first && compiler.idioms.transactionalDdl)
+    return [...run(opening(`(${batch.query()})`, beginning)), batch.uniqueKeys(uniqueKey, table)]
   const summary = `MAX(target.${to}) AS weft_closed, MAX(CASE WHEN target.${to} IS NULL THEN 1 END) AS weft_open`
   const known = `SELECT ${batch.keyItems(uniqueKey, 'target')}, ${summary} FROM ${table} AS target JOIN ${stage} AS source ON ${batch.where('target', sameKey)} GROUP BY ${uniqueKey.map((_, i) => i + 1).join(', ')}`
   const lastClosed = 'known.weft_closed'
   const byTime = `CASE WHEN ${lastClosed} IS NULL THEN ${beginning} ELSE GREATEST(${changedAt}, ${lastClosed}) END`
   const opensAt = first ? beginning : scd.checked ? changedAt : byTime
-  const opened = `SELECT ${columns.map((name) => `source.${name}`).join(', ')}, ${opensAt} FROM ${stage} AS source`
-  const open = `INSERT INTO ${table} (${[...columns, from].join(', ')}) ${opened} LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known')} WHERE known.weft_open IS NULL`
+  const open = `${opening(stage, opensAt)} LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known')} WHERE known.weft_open IS NULL`
   return batch.staged([
     batch.uniqueKeys(uniqueKey, stage),
-    ...run(closeChanged, ...(first ? [] : [fillGaps]), ...(scd.invalidateHardDeletes ? [closeAbsent] : []), open),
+    ...run(...(first ? [] : [closeOrFill, ...(scd.invalidateHardDeletes ? [closeAbsent] : [])]), open),
   ])
 }
 

@@ -10,6 +10,7 @@ import type { Resolver } from './analyse-query.ts'
 import { checkKeys, checkSelfRead, checkStatements, checkTimes } from './checks.ts'
 import type { AuditUse, Declaration, Model, ParentRead } from './model.ts'
 import { columnsAsSeen, type Occasion, type Rendered, renderModel } from './render.ts'
+import { renderings } from './renderings.ts'
 import { type StatementsAround, statementsAround } from './statements-around.ts'
 import { type Content, versionOf } from './versions.ts'
 
@@ -26,9 +27,6 @@ export interface AnalysisInput {
   /** `audit` is given for a fault in that audit's own text. */
   report(error: SqlError, audit?: AuditUse): void
 }
-
-/** Renderings made while loading, which a plan in the same process need not make again. */
-export const renderings = new WeakMap<Model, Rendered>()
 
 const NO_STATEMENTS: Rendered = {
   pre: [],

@@ -32,6 +32,12 @@ export function spansOf({ models, state, options }: PlanInput, reads: Reads): Ma
   const [givenStart, givenEnd] = options.restate || options.refresh ? [] : [options.start, options.end]
   const inherited = new Map<string, number>()
   const spans = new Map<string, Span>()
+  const starts = new Map<string, number>()
+  const startOf = (text: string, zone?: string) => {
+    const start = starts.get(`${zone} ${text}`) ?? parseStart(text, now, zone)
+    starts.set(`${zone} ${text}`, start)
+    return start
+  }
   for (const model of models.values()) {
     const { key, zone, cron, cronZone = zone } = model
     const tick = lastTick(cron, cronZone, now)
@@ -49,7 +55,7 @@ export function spansOf({ models, state, options }: PlanInput, reads: Reads): Ma
     const known =
       model.start === undefined
         ? [...held, ...model.parents.flatMap((parent) => inherited.get(parent) ?? [])]
-        : [parseStart(model.start, now, zone), ...(isRelative(model.start) ? held : [])]
+        : [startOf(model.start, zone), ...(isRelative(model.start) ? held : [])]
     const asked = model.start === undefined ? options.start : undefined
     const earliest = known.length > 0 || asked !== undefined ? Math.min(...known, asked ?? FOREVER) : undefined
     if (earliest !== undefined) inherited.set(key, earliest)

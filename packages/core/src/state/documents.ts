@@ -63,11 +63,13 @@ export class Documents {
    * Reads some tables in one statement, and so at one moment. Each comes in the order of its ids, which no collation has a
    * say in. A lease that has run out is `expired`.
    */
-  async read<T extends Partial<Record<DocumentTable, unknown>>>(
+  async read<T extends Partial<Record<DocumentTable | 'format', unknown>>>(
     session: Session,
     conditions: { readonly [Name in keyof T]: string },
   ): Promise<{ [Name in keyof T]: T[Name][] }> {
     const selects = Object.entries(conditions).map(([name, condition]) => {
+      if (name === 'format')
+        return `SELECT 'format' AS part, '' AS id, CAST(MAX(version) AS TEXT) AS document, FALSE AS expired FROM ${this.table(name)}`
       const expired = name === 'leases' ? 'expires < CURRENT_TIMESTAMP' : 'FALSE'
       return `SELECT '${name}' AS part, id, document, ${expired} AS expired FROM ${this.table(name)} WHERE ${condition}`
     })
@@ -89,7 +91,9 @@ export class Documents {
       const rows = entries.flatMap(([id, document]) =>
         document ? [[id, keepingStandIns(JSON.stringify(document))] as const] : [],
       )
-      if (rows.reduce((size, [, text]) => size + text.length, 0) > INLINE_CHARACTERS) {
+      if (
+        rows.reduce((size, [, text]) => size + text.length, 0) > (this.adapter.inlineCharacters ?? INLINE_CHARACTERS)
+      ) {
         await session.execute(statements.splice(0))
         await session.load(this.object(name), name === 'leases' ? rows.map((row) => [...row, null]) : rows)
       } else if (rows.length > 0) {

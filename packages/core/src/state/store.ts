@@ -65,7 +65,7 @@ export class StateStore {
     throw newerFormat(this.documents, format)
   }
 
-  /** It must be the first thing that is read, since a later format may lay out all the rest differently. */
+  /** Nothing else counts until this is known, since a later format may lay out all the rest differently. */
   private async readFormat(): Promise<number | undefined> {
     const known = this.format !== undefined || this.has('format')
     if (!known && !this.adapter.exclusive) await this.relist()
@@ -73,18 +73,31 @@ export class StateStore {
     return this.format
   }
 
+  private partsAs(format: number) {
+    const last = `id = (SELECT MAX(id) FROM ${this.documents.table('journal')})`
+    type Parts = { format: number; environments: Environment; ledger: TableRecord; journal?: Entry; leases?: Lease }
+    return this.documents.read<Parts>(this.session, {
+      format: 'TRUE',
+      environments: 'TRUE',
+      ledger: 'TRUE',
+      ...(format > 1 && { journal: last, leases: 'TRUE' }),
+    })
+  }
+
+  /** State is nearly always in this release's format, and asking that first would cost a round trip. */
+  private async parts() {
+    const hoped = this.has('journal') ? await this.partsAs(STATE_FORMAT).catch(() => undefined) : undefined
+    if (hoped?.format[0] === STATE_FORMAT) {
+      this.format = STATE_FORMAT
+      return hoped
+    }
+    const format = await this.readFormat()
+    return format ? this.partsAs(format) : undefined
+  }
+
   /** `wanted` names the environments whose models are needed. Those in `known` are not read again. */
   async read(wanted: readonly string[], known: Iterable<Model> = []): Promise<State> {
-    const format = await this.readFormat()
-    const last = `id = (SELECT MAX(id) FROM ${this.documents.table('journal')})`
-    type Parts = { environments: Environment; ledger: TableRecord; journal?: Entry; leases?: Lease }
-    const found = await (format &&
-      this.documents.read<Parts>(this.session, {
-        environments: 'TRUE',
-        ledger: 'TRUE',
-        ...(format > 1 && { journal: last, leases: 'TRUE' }),
-      }))
-    const { environments: all = [], ledger = [], journal = [], leases = [] } = found || {}
+    const { environments: all = [], ledger = [], journal = [], leases = [] } = (await this.parts()) ?? {}
     const environments = new Map(all.map((item) => [item.name, item]))
     return {
       environments,

@@ -83,9 +83,11 @@ function millisecondsOf({ fraction }: TimeOfDay, edge: 'start' | 'end'): number 
   return (edge === 'end' ? Math.ceil : Math.floor)(Number(fraction.padEnd(9, '0')) / 1e6)
 }
 
+const [EARLIEST, LATEST] = [midnightOf(1, 1, 1), midnightOf(10_000, 1, 1)]
+
 function parse(text: string, now: number, edge: 'start' | 'end', zone?: string): number {
   const at = instantOf(text.trim(), now, edge, zone)
-  if (at !== undefined && at >= midnightOf(1, 1, 1) && at <= midnightOf(10_000, 1, 1)) return at
+  if (at !== undefined && at >= EARLIEST && at <= LATEST) return at
   throw badTime(
     `'${text}' is not a date or time between the years 1 and 9999.`,
     "Write it like 2024-03-01, '2024-03-01 14:30:00', yesterday or '2 weeks ago'.",

@@ -2,14 +2,37 @@ import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import * as weft from '../../src/index.ts'
-import { newProject, TestProject } from '../support/project.ts'
+import { checkWarmPlans, outcomeOf, startingProject } from '../support/edits.ts'
+import { newProject } from '../support/project.ts'
 
-const config = (n, name) => `model_defaults: {dialect: duckdb, start: 2023-05-01}\nvariables: {n: ${n}, name: ${name}}`
+const config = (n, name, start = '05-01') => `model_defaults: {dialect: duckdb, start: 2023-${start}}
+default_connection: {type: duckdb, database: w.db}
+linter: {enabled: true, warn_rules: [noselectstar, nomissingaudits]}
+before_all: ['CREATE SCHEMA IF NOT EXISTS raw', 'CREATE TABLE IF NOT EXISTS raw.e AS SELECT 1 AS id']
+variables: {n: ${n}, name: ${name}, region: "{{ env_var('WEFT_REGION') }}{{ env_var('FROM_FILE') }}"}`
 
-/** The texts that each file may have. Most have one size, and null is no file. */
+const MACROS = `import { defineMacro, sql } from 'weft'
+import { factor } from '../lib/factor.ts'
+export const scaled = defineMacro({ params: { x: 'sql' }, expand: ({ x }) => sql\`\${x} * \${factor}\` })`
+
 const VARIANTS = {
-  'config.yaml': [config(1, 'p'), config(2, 'p'), config(1, 'q')],
+  'config.yaml': [config(1, 'p'), config(2, 'p'), config(1, 'q'), config(1, 'p', '04-30')],
+  '.env': ['FROM_FILE=a', 'FROM_FILE=b'],
+  $WEFT_REGION: ['eu', 'us'],
+  $WEFT_TIER: ['x', 'y'],
+  'macros/tier.ts': [1, 2].map(
+    (more) =>
+      `import { defineMacro, sql } from 'weft'\nexport const tier = defineMacro({ expand: () => sql\`\${process.env.WEFT_TIER + '${more}'}\` })`,
+  ),
+  'macros/scaled.ts': [MACROS, MACROS.replace('*', '+')],
+  'lib/factor.ts': [2, 3].map((n) => `export const factor = ${n}`),
+  'models/f.sql': ['*', '+'].map(
+    (sign) => `MODEL (name m.f, kind FULL);\nSELECT @scaled(id) ${sign} 1 AS id, @region AS region FROM m.s`,
+  ),
+  'models/g.sql': ['tier', 'rank'].map((name) => `MODEL (name m.g);\nSELECT @tier() AS ${name}`),
+  'tests/test_f.yaml': [2, 3].map(
+    (id) => `test_f: {model: m.f, inputs: {m.s: [{id: 1}]}, outputs: {partial: true, query: [{id: ${id}}]}}`,
+  ),
   'seeds/s.csv': ['id,v\n1,2\n', 'id,v\n1,3\n', 'id,v\n1,x\n', 'id,w\n1,2\n', null],
   'macros/m.sql': [1, 2].map((n) => `{% macro more(x) %}{{ x }} + ${n}{% endmacro %}`),
   'audits/a.sql': ['id < 0', 'id < 1', 'di < 1'].map(
@@ -35,55 +58,15 @@ const VARIANTS = {
     (n) => `MODEL (name m.@{name}_@{k}, blueprints ((k := 0), (k := ${n})));\nSELECT @k AS k, * FROM m.c`,
   ),
 }
-const PATHS = Object.keys(VARIANTS)
 
-function put(project, path, choice) {
-  const text = VARIANTS[path][choice % VARIANTS[path].length]
-  project.write(path, text ?? '')
-  if (text === null) project.remove(path)
-  else utimesSync(join(project.directory, path), 1e9, 1e9)
-}
+const loaded = (project, cache) => outcomeOf(project, cache, async (workspace) => [...(await workspace.load()).models])
 
-function startingProject(project) {
-  for (const path of PATHS) put(project, path, 0)
-  return project
-}
-
-async function loaded(project, cache) {
-  try {
-    const { models } = await new weft.Workspace({ ...project.workspace.options, cache }).load()
-    return JSON.parse(JSON.stringify(Object.fromEntries(models)))
-  } catch (error) {
-    if (error instanceof weft.WeftError) return error.message
-    throw error
-  }
-}
-
-test('after any edits, a warm cache gives the models or the faults that no cache gives', async () => {
-  const edit = fc.tuple(fc.constantFrom(...PATHS), fc.nat(59))
-  let opened = 0
-  await fc.assert(
-    fc.asyncProperty(fc.array(edit, { minLength: 4, maxLength: 8 }), async (edits) => {
-      const project = startingProject(new TestProject())
-      try {
-        await loaded(project, true)
-        for (const [path, choice] of edits) {
-          put(project, path, choice)
-          const fresh = await loaded(project, false)
-          expect(await loaded(project, true)).toEqual(fresh)
-          if (typeof fresh !== 'string') opened++
-        }
-      } finally {
-        await project.dispose()
-      }
-    }),
-    { seed: 7, numRuns: 30 },
-  )
-  expect(opened).toBeGreaterThan(60)
-}, 60_000)
+test('after any edits, a warm cache gives the plan, the tests and the faults that no cache gives', async () => {
+  expect(await checkWarmPlans(newProject(), VARIANTS, 8)).toBeGreaterThan(12)
+}, 600_000)
 
 test('a sound cache is used, and a damaged one is a miss', async () => {
-  const project = startingProject(newProject())
+  const project = startingProject(newProject(), VARIANTS)
   const fresh = await loaded(project, true)
   const path = join(project.directory, '.cache/weft/analysis')
   const sound = readFileSync(path)
