@@ -9,7 +9,6 @@ const loaded = between(`'${FIRST_DAY}'`, "'2024-01-10'")
 const added = between(`'${LAST_DAY}'`, `'${LAST_DAY}'`)
 const create = `CREATE TABLE hand.facts AS SELECT ${COLUMNS} ${loaded}`
 const insert = `INSERT INTO hand.facts SELECT ${COLUMNS} ${added}`
-const replace = { first: [create], batch: [`DELETE FROM hand.facts WHERE day = '${LAST_DAY}'`, insert] }
 
 /** Weft refuses a batch that repeats a key, so the SQL beside it looks for one too. */
 const repeatedKeys = (rows) => `SELECT id ${rows} GROUP BY id HAVING COUNT(*) > 1 LIMIT 1`
@@ -30,8 +29,16 @@ const history = (changed, changedAt) => ({
 
 export const KINDS = {
   full: { kind: 'FULL', query: `SELECT ${COLUMNS} ${loaded}`, first: [create] },
-  'time-range': { kind: 'INCREMENTAL_BY_TIME_RANGE (time_column day)', ...replace },
-  partition: { kind: 'INCREMENTAL_BY_PARTITION, partitioned_by day', ...replace },
+  'time-range': {
+    kind: 'INCREMENTAL_BY_TIME_RANGE (time_column day)',
+    first: [create],
+    batch: [`DELETE FROM hand.facts WHERE day = '${LAST_DAY}'`, insert],
+  },
+  partition: {
+    kind: 'INCREMENTAL_BY_PARTITION, partitioned_by day',
+    first: [create],
+    batch: [`DELETE FROM hand.facts WHERE day IN (SELECT day ${added})`, insert],
+  },
   unmanaged: { kind: 'INCREMENTAL_UNMANAGED', first: [create], batch: [insert] },
   'unique-key': {
     kind: 'INCREMENTAL_BY_UNIQUE_KEY (unique_key id)',

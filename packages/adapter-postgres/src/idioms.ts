@@ -28,6 +28,7 @@ export const idioms: Partial<Idioms> = {
   // IS NOT DISTINCT FROM joins only in a nested loop. Arrays hash, and must be of one type, which each CASE gives them.
   equal: (left, right) =>
     ['TRUE', 'FALSE'].map((first) => `ARRAY[CASE WHEN ${first} THEN ${left} ELSE ${right} END]`).join(' = '),
+  equalIsSlow: true,
   groupable: ({ sql: column, type }) =>
     ['json', 'array', 'struct', 'map', 'named', 'unknown'].includes(type.family) ? `CAST(${column} AS TEXT)` : column,
   retype: (column, type) => `ALTER COLUMN ${column} SET DATA TYPE ${type} USING CAST(${column} AS ${type})`,

@@ -93,6 +93,8 @@ export interface Idioms {
   deleteMatching(table: string, source: string, condition: string): string
   /** A condition to join on, by which a NULL matches a NULL. */
   equal(left: string, right: string): string
+  /** A join on `equal` is much slower than one on `=`, and can use no index. */
+  readonly equalIsSlow?: boolean
   /** A form of the value that rows can be grouped by. */
   groupable(column: LayoutColumn): string
   /** The set operator that leaves distinct rows. */

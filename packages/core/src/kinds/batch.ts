@@ -1,6 +1,6 @@
 import type { ObjectName } from '../adapter.ts'
 import { nameSafeDigest } from '../hash.ts'
-import type { Content, Partitions } from '../idioms.ts'
+import type { Content, Idioms, Partitions } from '../idioms.ts'
 import type { Model } from '../model/model.ts'
 import { objectSql } from '../names.ts'
 import type { Check, Operation, Phase } from '../plan/plan.ts'
@@ -170,9 +170,20 @@ export class Batch {
     return this.compiler.expression(this.model, sql, this.when, table)
   }
 
+  /** The staged rows in parts, each with the way to match its keys. Only those with a NULL in a key need the slow way. */
+  keyedParts(keys: readonly string[]): { readonly rows: string; readonly equal: Idioms['equal'] }[] {
+    const { stage } = this
+    const { equal, equalIsSlow } = this.compiler.idioms
+    if (!equalIsSlow || !keys.every((key) => /^(\w+|"[^"]+"|`[^`]+`)$/.test(key))) return [{ rows: stage, equal }]
+    const hasNull = keys.map((key) => `${this.expression(key)} IS NULL`).join(' OR ')
+    return [
+      { rows: `(SELECT * FROM ${stage} WHERE NOT (${hasNull}))`, equal: (left, right) => `${left} = ${right}` },
+      { rows: `(SELECT * FROM ${stage} WHERE ${hasNull})`, equal },
+    ]
+  }
+
   /** The condition that `target` and `source` agree on some expressions. A NULL matches a NULL. */
-  matching(keys: readonly string[]): string {
-    const { equal } = this.compiler.idioms
+  matching(keys: readonly string[], equal = this.compiler.idioms.equal): string {
     return keys.map((key) => equal(this.expression(key, 'target'), this.expression(key, 'source'))).join(' AND ')
   }
 
@@ -182,8 +193,7 @@ export class Batch {
   }
 
   /** The condition that the expressions of `table` are those that `keyItems` gave in `keyed`. */
-  matchingItems(keys: readonly string[], table: string, keyed: string): string {
-    const { equal } = this.compiler.idioms
+  matchingItems(keys: readonly string[], table: string, keyed: string, equal = this.compiler.idioms.equal): string {
     return keys.map((key, i) => equal(this.expression(key, table), `${keyed}.weft_key_${i}`)).join(' AND ')
   }
 

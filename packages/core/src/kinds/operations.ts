@@ -42,10 +42,12 @@ function replacePartitions(batch: Batch): Operation[] {
   const { model, compiler, table, stage } = batch
   const keys = model.partitionedBy ?? []
   const { name, value } = batch.partitions.hidden ?? {}
-  const present = `(SELECT DISTINCT ${value ? `${value} AS weft_key_0` : batch.keyItems(keys)} FROM ${stage})`
-  const same = value ? `target.${name} = source.weft_key_0` : batch.matchingItems(keys, 'target', 'source')
-  const condition = batch.where('target', same)
-  return batch.staged([...run(compiler.idioms.deleteMatching(table, present, condition)), batch.insertFrom(stage)])
+  const deletions = batch.keyedParts(keys).map(({ rows, equal }) => {
+    const present = `(SELECT DISTINCT ${value ? `${value} AS weft_key_0` : batch.keyItems(keys)} FROM ${rows} AS weft_rows)`
+    const same = value ? `target.${name} = source.weft_key_0` : batch.matchingItems(keys, 'target', 'source', equal)
+    return compiler.idioms.deleteMatching(table, present, batch.where('target', same))
+  })
+  return batch.staged([...run(...deletions), batch.insertFrom(stage)])
 }
 
 /** A query that reads its own table must see it as it was before the delete. */

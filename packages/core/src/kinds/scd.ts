@@ -31,7 +31,6 @@ export function scdOperations(
   const now = instant(when.times.execution)
   const updatedAt = scd.updatedAt && batch.quote(scd.updatedAt)
   const changedAt = updatedAt ? time(`source.${updatedAt}`) : now
-  const sameKey = batch.matching(uniqueKey)
   const isOpen = batch.where('target', `target.${to} IS NULL`)
 
   const checked = scd.checked?.includes('*')
@@ -50,10 +49,18 @@ export function scdOperations(
   const gaps = columns.map((name) => `(target.${name} IS NULL AND source.${name} IS NOT NULL)`).join(' OR ')
   const notOlder = compared ? '' : ` AND source.${updatedAt} >= target.${updatedAt}`
   // One statement closes and fills, since each would read the whole table.
-  const filling = columns.map(
-    (name) => `${name} = CASE WHEN ${changed} THEN target.${name} ELSE COALESCE(target.${name}, source.${name}) END`,
+  const keys = uniqueKey.map((key) => batch.quote(key))
+  const filling = columns
+    .filter((name) => !keys.includes(name))
+    .map(
+      (name) => `${name} = CASE WHEN ${changed} THEN target.${name} ELSE COALESCE(target.${name}, source.${name}) END`,
+    )
+  const closing = `${to} = CASE WHEN ${changed} THEN ${changedAt} END`
+  const parts = batch.keyedParts(uniqueKey)
+  const closeOrFill = parts.map(
+    ({ rows, equal }) =>
+      `UPDATE ${table} AS target SET ${[closing, ...filling].join(', ')} FROM ${rows} AS source WHERE ${isOpen} AND ${batch.matching(uniqueKey, equal)} AND (${changed} OR ((${gaps})${notOlder}))`,
   )
-  const closeOrFill = `UPDATE ${table} AS target SET ${to} = CASE WHEN ${changed} THEN ${changedAt} END, ${filling.join(', ')} FROM ${stage} AS source WHERE ${isOpen} AND ${sameKey} AND (${changed} OR ((${gaps})${notOlder}))`
 
   const beginning = scd.beginsAtChange ? changedAt : instant(0)
   const opening = (rows: string, at: string) =>
@@ -61,14 +68,16 @@ export function scdOperations(
   if (first && compiler.idioms.transactionalDdl)
     return [...run(opening(`(${batch.query()})`, beginning)), batch.uniqueKeys(uniqueKey, table)]
   const summary = `MAX(target.${to}) AS weft_closed, MAX(CASE WHEN target.${to} IS NULL THEN 1 END) AS weft_open`
-  const known = `SELECT ${batch.keyItems(uniqueKey, 'target')}, ${summary} FROM ${table} AS target JOIN ${stage} AS source ON ${batch.where('target', sameKey)} GROUP BY ${uniqueKey.map((_, i) => i + 1).join(', ')}`
   const lastClosed = 'known.weft_closed'
   const byTime = `CASE WHEN ${lastClosed} IS NULL THEN ${beginning} ELSE GREATEST(${changedAt}, ${lastClosed}) END`
   const opensAt = first ? beginning : scd.checked ? changedAt : byTime
-  const open = `${opening(stage, opensAt)} LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known')} WHERE known.weft_open IS NULL`
+  const open = parts.map(({ rows, equal }) => {
+    const known = `SELECT ${batch.keyItems(uniqueKey, 'target')}, ${summary} FROM ${table} AS target JOIN ${rows} AS source ON ${batch.where('target', batch.matching(uniqueKey, equal))} GROUP BY ${uniqueKey.map((_, i) => i + 1).join(', ')}`
+    return `${opening(rows, opensAt)} LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known', equal)} WHERE known.weft_open IS NULL`
+  })
   return batch.staged([
     batch.uniqueKeys(uniqueKey, stage),
-    ...run(...(first ? [] : [closeOrFill, ...(scd.invalidateHardDeletes ? [closeAbsent] : [])]), open),
+    ...run(...(first ? [] : [...closeOrFill, ...(scd.invalidateHardDeletes ? [closeAbsent] : [])]), ...open),
   ])
 }
 

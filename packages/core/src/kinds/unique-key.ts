@@ -83,8 +83,14 @@ export function upsert(batch: Batch, kind: Keyed): Operation[] {
   const equal = (key: string) => `(${batch.expression(key, 'target')}) = (${batch.expression(key, 'source')})`
   const matching = kind.strategy ? kind.uniqueKey.map(equal).join(' AND ') : batch.matching(kind.uniqueKey)
   const sameKey = batch.where('target', matching)
-  if (!kind.whenMatched && !kind.mergeFilter && !kind.strategy)
-    return [...run(compiler.idioms.deleteMatching(table, stage, sameKey)), batch.insertFrom(stage)]
+  if (!kind.whenMatched && !kind.mergeFilter && !kind.strategy) {
+    const deletions = batch
+      .keyedParts(kind.uniqueKey)
+      .map(({ rows, equal }) =>
+        compiler.idioms.deleteMatching(table, rows, batch.where('target', batch.matching(kind.uniqueKey, equal))),
+      )
+    return [...run(...deletions), batch.insertFrom(stage)]
+  }
   const on = kind.mergeFilter ? `${sameKey} AND (${batch.expression(kind.mergeFilter)})` : sameKey
   const matched = kind.whenMatched
     ? whenMatched(batch, kind.whenMatched)
