@@ -6,7 +6,7 @@ import { type Batch, outside, run } from './batch.ts'
 import { codeRows, customOperations } from './code.ts'
 import type { Compiler } from './compiler.ts'
 import { inModel, layoutOf } from './layout.ts'
-import { scdOperations, validityColumns } from './scd.ts'
+import { scdCreation, scdOperations, validityColumns } from './scd.ts'
 import { repeatable } from './temporary-functions.ts'
 import { upsert } from './unique-key.ts'
 
@@ -125,8 +125,9 @@ function writeQuery(batch: Batch, state: TableState, views: Alignment['views']):
   if (state !== 'absent')
     return [...(state === 'cleared' ? batch.clear() : []), ...writeInto(batch, state !== 'filled', views)]
   const atOnce = compiler.idioms.transactionalDdl && !model.readsItself
-  if (!atOnce || kind.name === 'SEED' || kind.name === 'CUSTOM' || 'scd' in kind)
+  if (!atOnce || kind.name === 'SEED' || kind.name === 'CUSTOM')
     return [...createEmpty(batch), ...writeInto(batch, true, views)]
+  if ('scd' in kind) return scdCreation(batch, kind.uniqueKey, kind.scd)
   const create = batch.create({ query: batch.rows() })
   return 'uniqueKey' in kind && !kind.strategy ? [...create, batch.uniqueKeys(kind.uniqueKey, table)] : create
 }

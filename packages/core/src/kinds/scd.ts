@@ -16,6 +16,27 @@ export function renamedValidity({ kind: before }: Model, { kind: after }: Model)
     .filter(([old, now]) => old !== now)
 }
 
+/** The SQL of the times by which the rows of `source` are opened and closed. */
+function timesOf(batch: Batch, scd: ScdSettings) {
+  const { compiler, model, when } = batch
+  const time = (sql: string) => `CAST(${sql} AS ${compiler.type(model, scd.timeType)})`
+  const instant = (at: number) => time(compiler.dialect.spelling.string(formatTimestamp(at)))
+  const now = instant(when.times.execution)
+  const updatedAt = scd.updatedAt && batch.quote(scd.updatedAt)
+  const changedAt = updatedAt ? time(`source.${updatedAt}`) : now
+  return { now, updatedAt, changedAt, beginning: scd.beginsAtChange ? changedAt : instant(0), never: time('NULL') }
+}
+
+/** A new table's rows are all open, so one statement makes it. */
+export function scdCreation(batch: Batch, uniqueKey: readonly string[], scd: ScdSettings): Operation[] {
+  const { beginning, never } = timesOf(batch, scd)
+  const validity = `${beginning} AS ${batch.quote(scd.validFrom)}, ${never} AS ${batch.quote(scd.validTo)}`
+  return [
+    ...batch.create({ query: `SELECT *, ${validity} FROM (${batch.query()}) AS source` }),
+    batch.uniqueKeys(uniqueKey, batch.table),
+  ]
+}
+
 /** Closes the rows that changed or went away, and opens one for each key that has none open. A closed row is never touched. */
 export function scdOperations(
   batch: Batch,
@@ -23,14 +44,10 @@ export function scdOperations(
   scd: ScdSettings,
   first: boolean,
 ): Operation[] {
-  const { table, stage, compiler, model, when } = batch
+  const { table, stage } = batch
   const columns = batch.columnList ?? []
   const [from, to] = [batch.quote(scd.validFrom), batch.quote(scd.validTo)]
-  const time = (sql: string) => `CAST(${sql} AS ${compiler.type(model, scd.timeType)})`
-  const instant = (at: number) => time(compiler.dialect.spelling.string(formatTimestamp(at)))
-  const now = instant(when.times.execution)
-  const updatedAt = scd.updatedAt && batch.quote(scd.updatedAt)
-  const changedAt = updatedAt ? time(`source.${updatedAt}`) : now
+  const { now, updatedAt, changedAt, beginning } = timesOf(batch, scd)
   const isOpen = batch.where('target', `target.${to} IS NULL`)
 
   const checked = scd.checked?.includes('*')
@@ -62,18 +79,14 @@ export function scdOperations(
       `UPDATE ${table} AS target SET ${[closing, ...filling].join(', ')} FROM ${rows} AS source WHERE ${isOpen} AND ${batch.matching(uniqueKey, equal)} AND (${changed} OR ((${gaps})${notOlder}))`,
   )
 
-  const beginning = scd.beginsAtChange ? changedAt : instant(0)
-  const opening = (rows: string, at: string) =>
-    `INSERT INTO ${table} (${[...columns, from].join(', ')}) SELECT ${columns.map((name) => `source.${name}`).join(', ')}, ${at} FROM ${rows} AS source`
-  if (first && compiler.idioms.transactionalDdl)
-    return [...run(opening(`(${batch.query()})`, beginning)), batch.uniqueKeys(uniqueKey, table)]
   const summary = `MAX(target.${to}) AS weft_closed, MAX(CASE WHEN target.${to} IS NULL THEN 1 END) AS weft_open`
   const lastClosed = 'known.weft_closed'
   const byTime = `CASE WHEN ${lastClosed} IS NULL THEN ${beginning} ELSE GREATEST(${changedAt}, ${lastClosed}) END`
   const opensAt = first ? beginning : scd.checked ? changedAt : byTime
+  const values = columns.map((name) => `source.${name}`).join(', ')
   const open = parts.map(({ rows, equal }) => {
     const known = `SELECT ${batch.keyItems(uniqueKey, 'target')}, ${summary} FROM ${table} AS target JOIN ${rows} AS source ON ${batch.where('target', batch.matching(uniqueKey, equal))} GROUP BY ${uniqueKey.map((_, i) => i + 1).join(', ')}`
-    return `${opening(rows, opensAt)} LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known', equal)} WHERE known.weft_open IS NULL`
+    return `INSERT INTO ${table} (${[...columns, from].join(', ')}) SELECT ${values}, ${opensAt} FROM ${rows} AS source LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known', equal)} WHERE known.weft_open IS NULL`
   })
   return batch.staged([
     batch.uniqueKeys(uniqueKey, stage),
