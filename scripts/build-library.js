@@ -4,7 +4,7 @@ import { build } from 'esbuild'
 
 rmSync('dist', { recursive: true, force: true })
 await build({
-  entryPoints: ['src/index.ts', 'src/toolkit.ts'].filter(existsSync),
+  entryPoints: ['src/index.ts', 'src/toolkit.ts', 'src/editing.ts'].filter(existsSync),
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -15,6 +15,7 @@ import {
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { build, transform } from 'esbuild'
+import { commandOptions, URL_OF_BUNDLE } from './bundle-options.js'
 import { root } from './workspace.js'
 
 const { values, positionals } = parseArgs({ options: { out: { type: 'string' } }, allowPositionals: true })
@@ -26,23 +27,7 @@ if (!existsSync(entry)) {
   process.exit(2)
 }
 
-const common = {
-  entryPoints: [entry],
-  absWorkingDir: root,
-  bundle: true,
-  platform: 'node',
-  target: 'node20',
-  conditions: ['source', 'module'],
-  external: ['@duckdb/node-bindings'],
-  // CommonJS starts sooner than an ES module, and on Node 20 only a script can use V8's code cache.
-  // The price is that no source may await at its top level.
-  format: 'cjs',
-  // A cached script cannot call import(). Bundled modules stay lazy, and external ones are required when first asked for.
-  supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': '__bundle.url', 'import.meta.dirname': '__dirname' },
-  logLevel: 'warning',
-}
-const bundleUrl = "const __bundle = { get url() { return require('node:url').pathToFileURL(__filename).href } };"
+const common = { ...commandOptions, entryPoints: [entry] }
 
 const BEYOND_ASCII = /[^\0-\x7f]/g
 
@@ -69,7 +54,7 @@ const asAscii = (code) =>
 function cacheForFirstRun(dist) {
   const caches = () => readdirSync(dist).filter((name) => name.endsWith('.v8-cache'))
   for (const name of caches()) rmSync(join(dist, name), { force: true })
-  const args = isTranspiler ? ['--from', 'postgres', '--to', 'duckdb'] : ['--help']
+  const args = isTranspiler ? ['--from', 'postgres', '--to', 'duckdb'] : ['schema', 'tests']
   const input = 'WITH w AS (SELECT a, SUM(b) AS c FROM t JOIN u ON t.k = u.k WHERE b > 1 GROUP BY a) SELECT * FROM w'
   spawnSync(process.execPath, [join(dist, 'main.cjs'), ...args], { input })
   for (const name of caches()) renameSync(join(dist, name), join(dist, 'first-run.bin'))
@@ -77,7 +62,7 @@ function cacheForFirstRun(dist) {
 
 /** The bundle is one function, for the launcher to call, and a digest by which it knows a stale cache. */
 async function bundleForRelease() {
-  const banner = `(function (require, __filename, __dirname) { 'use strict'; ${bundleUrl}`
+  const banner = `(function (require, __filename, __dirname) { 'use strict'; ${URL_OF_BUNDLE}`
   // The engine keeps its names, so that a bug's stack trace can be read. The transpiler reports bugs without one.
   const minify = { minifyIdentifiers: isTranspiler, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 }
   const { outputFiles } = await build({ ...common, ...minify, plugins: [escapableTemplates], write: false })
@@ -86,11 +71,16 @@ async function bundleForRelease() {
   writeFileSync(join(app, 'dist/bundle.cjs'), `${code}\n// ${createHash('sha256').update(code).digest('hex')}`)
   copyFileSync(join(root, 'scripts/launcher.cjs'), join(app, 'dist/main.cjs'))
   cacheForFirstRun(join(app, 'dist'))
+  if (!isTranspiler) await bundleUsage()
 }
+
+/** The flags without the commands, which is all that --help needs. */
+const bundleUsage = () =>
+  build({ ...common, outfile: join(app, 'dist/usage.cjs'), external: ['../commands/*', '../completion/*', '*/errors.ts'], minify: true })
 
 async function bundleAlone(outfile) {
   // Valid both as a script and as a module, so any file name will do. The driver is found from the checkout.
-  const banner = `'use strict'; (function (require, __filename, __dirname) { ${bundleUrl}`
+  const banner = `'use strict'; (function (require, __filename, __dirname) { ${URL_OF_BUNDLE}`
   const paths = [outfile, resolve(outfile, '..')].map((path) => JSON.stringify(path))
   const footer = `})(process.getBuiltinModule('node:module').createRequire(${JSON.stringify(entry)}), ${paths})`
   await build({ ...common, outfile, banner: { js: banner }, footer: { js: footer } })

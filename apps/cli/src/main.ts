@@ -1,14 +1,13 @@
 import { CommanderError } from 'commander'
+import { EXIT } from './exit-codes.ts'
 import { withSingleValues } from './flags/testing.ts'
 import { createProgram } from './program.ts'
-
-const EXIT_USAGE = 2
 
 async function main(): Promise<void> {
   try {
     await createProgram().parseAsync(withSingleValues(process.argv))
   } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage
     else await report(error)
   }
 }

@@ -1,14 +1,16 @@
 import { Command, Option } from 'commander'
 import manifest from '../package.json' with { type: 'json' }
+import { addAutomation } from './flags/automation.ts'
 import { addChecking } from './flags/checking.ts'
 import { addExploring } from './flags/exploring.ts'
 import { addHousekeeping, addInit } from './flags/housekeeping.ts'
 import { addPlanning } from './flags/planning.ts'
-import { accepting, collect } from './flags/shared.ts'
+import { accepting, addFormats, collect } from './flags/shared.ts'
 import { addStyle } from './flags/style.ts'
 import { addSwitching } from './flags/switching.ts'
 import { addTesting } from './flags/testing.ts'
 import { addTools } from './flags/tools.ts'
+import { addViewing } from './flags/viewing.ts'
 
 export function createProgram(): Command {
   const program = new Command('weft')
@@ -32,9 +34,12 @@ export function createProgram(): Command {
   addTesting(program)
   addChecking(program)
   addExploring(program)
+  addViewing(program)
   addStyle(program)
   addHousekeeping(program)
   addTools(program)
   addSwitching(program)
+  addAutomation(program)
+  addFormats(program)
   return program
 }

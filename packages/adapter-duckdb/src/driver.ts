@@ -1,3 +1,4 @@
+import { withThreadsResting } from './side-by-side.ts'
 import { availableParallelism } from 'node:os'
 import {
   type Adapter,
@@ -41,6 +42,11 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     return listingOf(await session.query(LIST_OBJECTS).finally(() => session.close()))
   }
 
+  async function sideBySide<T>(work: () => Promise<T>): Promise<T> {
+    const control = await connect()
+    return withThreadsResting(control, sessions, work).finally(() => control.close())
+  }
+
   async function close({ exiting }: CloseOptions = {}): Promise<void> {
     // Freeing the catalog of a thousand tables takes a tenth of a command that has nothing to do.
     if (exiting && database.isWrittenOut()) return
@@ -56,7 +62,7 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     Number(settings.concurrent_tasks ?? (exclusive ? availableParallelism() : 1)),
     MAX_CONCURRENCY,
   )
-  return { dialect: 'duckdb', concurrency, exclusive, connect, list, close }
+  return { dialect: 'duckdb', concurrency, exclusive, connect, list, sideBySide, close }
 }
 
 export const driver: Driver = {

@@ -26,6 +26,7 @@ export class DuckDBSession implements Session {
   /** Calls take turns, because a new statement on a connection ends the result that is being read from it. */
   private last: Promise<unknown> = Promise.resolve()
   private waiting = 0
+  private began = 0
   private cancels = 0
   private streams = 0
   private interrupting: NodeJS.Timeout | undefined
@@ -148,6 +149,11 @@ export class DuckDBSession implements Session {
     if (this.waiting === 0) this.disconnect()
   }
 
+  /** How long the running call has taken, in milliseconds. */
+  get busyFor(): number {
+    return this.waiting > 0 ? performance.now() - this.began : 0
+  }
+
   /** Resolves when no call is running. */
   async idle(): Promise<void> {
     await this.last
@@ -170,6 +176,7 @@ export class DuckDBSession implements Session {
     const turn = this.last.then(async () => {
       try {
         if (this.cancels > cancels) throw cancelled()
+        this.began = performance.now()
         return await call()
       } catch (error) {
         if (this.transactionState === 'open') this.transactionState = 'failed'

@@ -67,6 +67,8 @@ export const driver: Driver = {
   idioms: () => idioms,
   boundViews,
   grants,
+  lineageNamespace: (settings) =>
+    `postgres://${valuesOf(settings).text('host') ?? 'localhost'}:${settings.port ?? 5432}`,
   defaultCatalog: (settings) => valuesOf(settings).text('database') ?? '',
   open,
 }

@@ -64,6 +64,7 @@ export const driver: Driver = {
   temporary: { catalog: '', schema: '' },
   idioms: idiomsFor,
   grants,
+  lineageNamespace: (settings) => `snowflake://${settings.account}`,
   defaultCatalog: (settings) => storedName(valuesOf(settings).text('database') ?? ''),
   open,
 }

@@ -165,6 +165,8 @@ export interface Adapter {
   connect(): Promise<Session>
   /** The tables and views of these schemas at least, in few round trips. An `exclusive` database lists all of them. */
   list(schemas: readonly SchemaName[]): Promise<Listing>
+  /** Runs work in which several sessions are busy at once, for an engine that does better if it knows. */
+  sideBySide?<T>(work: () => Promise<T>): Promise<T>
   /** Resolves once a session of any process has ended, and can commit nothing more. */
   endSession?(identity: string): Promise<void>
   /** It changes nothing that lasts. */
@@ -238,6 +240,8 @@ export interface Driver {
   readonly refusesState?: string
   /** Absent for a warehouse that has no privileges. */
   readonly grants?: GrantSupport
+  /** What OpenLineage calls the place of its tables, if that is more than its type. */
+  lineageNamespace?(settings: ConnectionSettings): string
   /** The catalog of two-part names, known without connecting. */
   defaultCatalog(settings: ConnectionSettings): string
   /** Rejects with a WeftError that names the cause and the remedy: a locked file, a missing folder, a bad setting. */

@@ -1,8 +1,9 @@
-import type { ProjectFormat, Workspace } from '@weft/core'
+import type { Project, ProjectFormat, Workspace } from '@weft/core'
 import { configure } from './project/configure.ts'
 import { PROJECT_FILE } from './project/packages.ts'
 import { select } from './select.ts'
 
+export { RunResults } from './artifacts/run-results.ts'
 export type { Freshness } from './commands/freshness.ts'
 export type { InstalledPackage } from './commands/install.ts'
 export type { Conversion } from './convert/convert.ts'
@@ -37,3 +38,7 @@ export const sourceFreshness = async (
 /** Writes a dbt project as a native one, in a new folder. */
 export const convert = async (workspace: Workspace, folder: string) =>
   (await import('./convert/convert.ts')).convert(workspace, folder)
+
+/** The project in the shape of dbt's manifest.json, whether it is written for dbt or for Weft. */
+export const manifest = async (workspace: Workspace, project: Project) =>
+  (await import('./artifacts/manifest.ts')).manifest(workspace, project)

@@ -10,6 +10,7 @@ import {
 import { Declarer } from './declare/declare.ts'
 import { Seeds } from './declare/seeds.ts'
 import { unitTestsOf } from './declare/unit-tests.ts'
+import { editingOf } from './editing.ts'
 import { Bundler } from './late/bundle.ts'
 import { hooksOf } from './project/configs.ts'
 import { type Node, newNode } from './project/node.ts'
@@ -199,6 +200,16 @@ export async function load({ folder, native, faults }: ForeignInput): Promise<Fo
       const bundler = new Bundler(project)
       return node && bundler.template(bundler.part(node, [node.text]), { query: name })
     },
+    redeclare({ path, text }) {
+      const [saved, other] = built.filter(({ file }) => file === path)
+      if (saved?.type !== 'model' || other) return undefined
+      const node = { ...saved, text, compiled: undefined }
+      project.parse(node)
+      if (node.config.enabled === false || node.key !== saved.key) return undefined
+      project.link(node)
+      return new Declarer(project, node, carried.get(node.key) ?? []).declare(exposures.byKey.get(node.key) ?? [])
+    },
+    ...editingOf(project),
   }
   projects.set(foreign, project)
   return foreign

@@ -1,4 +1,5 @@
 import * as weft from '@weft/core'
+import { answer, answerSql } from '../output/answer.ts'
 import { showConnection } from '../output/connections.ts'
 import { showChanges } from '../output/plan.ts'
 import { showAudits } from '../output/results.ts'
@@ -14,28 +15,28 @@ export const audit = (flags: TimeFlags & SelectionFlags & { model?: string[] }):
       ...flags,
       models: selectorsOf(flags, flags.model),
     })
-    showAudits(results)
+    answer(results, showAudits)
     return results.every(({ failure }) => !failure)
   })
 
 export const render = (
-  flags: TimeFlags & Partial<weft.Style> & { dialect?: string; expand?: string[]; format: boolean },
+  flags: TimeFlags & Partial<weft.Style> & { dialect?: string; expand?: string[]; format?: string | boolean },
   model: string,
 ): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    print(await weft.render(workspace, model, { ...flags, pretty: flags.format, style: flags }))
+    answerSql(await weft.render(workspace, model, { ...flags, pretty: flags.format !== false, style: flags }))
     return true
   })
 
 export const evaluate = (flags: TimeFlags & { limit: number }, model: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    showRows(await weft.evaluate(workspace, model, flags), flags.limit)
+    answer(await weft.evaluate(workspace, model, flags), (rows) => showRows(rows, flags.limit))
     return true
   })
 
 export const fetchdf = (flags: GlobalFlags & { limit?: number }, sql: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    showRows(await weft.fetchRows(workspace, sql, flags.limit), flags.limit)
+    answer(await weft.fetchRows(workspace, sql, flags.limit), (rows) => showRows(rows, flags.limit))
     return true
   })
 
@@ -49,8 +50,11 @@ export const diff = (flags: GlobalFlags & { verbose?: boolean }, environment?: s
         : comparedWith
           ? `The project differs from ${comparedWith}:`
           : 'Nothing is deployed yet:'
-    print(title)
-    await showChanges(difference, { diff: true, verbose: flags.verbose })
+    answer(difference)
+    if (flags.format !== 'json') {
+      print(title)
+      await showChanges(difference, { diff: true, verbose: flags.verbose })
+    }
     return changes.length === 0
   })
 
@@ -62,13 +66,24 @@ export const info = (flags: GlobalFlags & { skipConnection?: boolean }): Promise
     for (const { kind } of models.values()) kinds.set(kind.name, (kinds.get(kind.name) ?? 0) + 1)
     const audits = [...models.values()].reduce((count, model) => count + model.audits.length, kinds.get('AUDIT') ?? 0)
     kinds.delete('AUDIT')
-    print(`Models: ${[...kinds.values()].reduce((sum, count) => sum + count, 0)}`)
+    const { dialect, gateway } = settings
+    const counts = {
+      models: [...kinds.values()].reduce((sum, count) => sum + count, 0),
+      kinds: Object.fromEntries(kinds),
+      audits,
+      dialect,
+      gateway,
+    }
+    print(`Models: ${counts.models}`)
     for (const [kind, count] of [...kinds].sort()) print(`  ${kind}: ${count}`)
-    print(`Audits: ${audits}\nDialect: ${settings.dialect}\nGateway: ${settings.gateway || '(unnamed)'}`)
-    if (flags.skipConnection) return true
-    const checks = await weft.checkConnections(workspace, project)
-    for (const check of checks) showConnection(check)
-    if (checks.some(({ faults, missing }) => faults.length + missing.length > 0)) return false
-    print(`Environments: ${(await weft.environments(workspace)).length}`)
-    return true
+    print(`Audits: ${audits}\nDialect: ${dialect}\nGateway: ${gateway || '(unnamed)'}`)
+    const connections = flags.skipConnection ? undefined : await weft.checkConnections(workspace, project)
+    for (const check of connections ?? []) showConnection(check)
+    const isSound = !connections?.some(({ faults, missing }) => faults.length + missing.length > 0)
+    const environments = connections && isSound ? (await weft.environments(workspace)).length : undefined
+    answer(
+      { ...counts, connections, environments },
+      () => environments !== undefined && print(`Environments: ${environments}`),
+    )
+    return isSound
   })

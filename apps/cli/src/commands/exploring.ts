@@ -1,4 +1,5 @@
 import * as weft from '@weft/core'
+import { answer, answerSql } from '../output/answer.ts'
 import { showLineage } from '../output/lineage.ts'
 import { mermaidOf } from '../output/mermaid.ts'
 import { rowObjects, showMetrics } from '../output/metrics.ts'
@@ -18,40 +19,32 @@ interface QueryFlags extends GlobalFlags, Omit<weft.MetricsQuery, 'metrics'> {
   readonly dimension?: string[]
   readonly where?: string[]
   readonly sql?: boolean
-  readonly format: 'text' | 'json'
 }
-
-const printJson = (value: unknown) => print(JSON.stringify(value, null, 2))
 
 export const lineage = (flags: LineageFlags, name: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
     const direction = flags.up === flags.down ? undefined : flags.up ? 'up' : 'down'
     const found = weft.lineage(await workspace.loadSparingWarehouse(), name, { direction, depth: flags.depth })
-    if (flags.format === 'json') printJson(found)
-    else if (flags.format === 'mermaid') print(mermaidOf(found))
-    else showLineage(found, flags)
+    answer(found, () => (flags.format === 'mermaid' ? print(mermaidOf(found)) : showLineage(found, flags)))
     return true
   })
 
 export const dag = (flags: GlobalFlags & { selectModel?: string[] }, file: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    print(
-      `Drew ${plural(await weft.writeDag(await workspace.loadSparingWarehouse(), file, flags.selectModel), 'model')} in ${file}.`,
-    )
+    const models = await weft.writeDag(await workspace.loadSparingWarehouse(), file, flags.selectModel)
+    answer({ file, models }, () => print(`Drew ${plural(models, 'model')} in ${file}.`))
     return true
   })
 
 export const rewrite = (flags: GlobalFlags & { read?: string; write?: string }, sql: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    print(await weft.rewrite(workspace, await workspace.load(), sql, flags))
+    answerSql(await weft.rewrite(workspace, await workspace.load(), sql, flags))
     return true
   })
 
-export const listMetrics = (flags: GlobalFlags & { format: 'text' | 'json' }, names: string[]): Promise<number> =>
+export const listMetrics = (flags: GlobalFlags, names: string[]): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    const metrics = weft.metrics(await workspace.load(), names)
-    if (flags.format === 'json') printJson(metrics)
-    else showMetrics(metrics)
+    answer(weft.metrics(await workspace.load(), names), showMetrics)
     return true
   })
 
@@ -59,8 +52,10 @@ export const queryMetrics = (flags: QueryFlags, metrics: string[]): Promise<numb
   inWorkspace(flags, async (workspace) => {
     const query = { ...flags, metrics, dimensions: flags.dimension, filters: flags.where }
     const project = await workspace.load()
-    if (flags.sql) print(await weft.metricsSql(workspace, project, query))
-    else if (flags.format === 'json') printJson(rowObjects(await weft.queryMetrics(workspace, project, query)))
-    else showRows(await weft.queryMetrics(workspace, project, query), flags.limit)
+    if (flags.sql) answerSql(await weft.metricsSql(workspace, project, query))
+    else {
+      const rows = await weft.queryMetrics(workspace, project, query)
+      answer(rowObjects(rows), () => showRows(rows, flags.limit))
+    }
     return true
   })

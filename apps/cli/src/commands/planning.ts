@@ -1,19 +1,19 @@
-import { writeFileSync } from 'node:fs'
 import * as weft from '@weft/core'
-import { confirm } from '../output/confirm.ts'
+import { answer } from '../output/answer.ts'
+import { refusal } from '../output/confirm.ts'
+import { outputTo } from '../output/files.ts'
 import { showBeforePlan } from '../output/lint.ts'
 import { showBackfills, showPlan, showSql } from '../output/plan.ts'
-import { Progress, showOutcome } from '../output/progress.ts'
 import { dim, harmless, plural, print } from '../output/terminal.ts'
 import { showTests } from '../output/tests.ts'
+import { executor, type ReportFlags } from './applying.ts'
 import { type GlobalFlags, inWorkspace, type SelectionFlags, selectorsOf } from './workspace.ts'
 
-const EXIT_INTERRUPTED = 130
-
-interface ApprovalFlags extends GlobalFlags {
+interface ApprovalFlags extends GlobalFlags, ReportFlags {
   readonly autoApply?: boolean
   readonly explain?: boolean
-  readonly format?: 'text' | 'json'
+  readonly format?: 'text' | 'json' | 'markdown'
+  readonly dataDiff?: string
   readonly out?: string
   readonly diff: boolean
   readonly forwardOnly?: boolean
@@ -41,90 +41,60 @@ interface PlanFlags extends ApprovalFlags, SelectionFlags, weft.TimeOptions {
 }
 
 const onlyShows = ({ explain, format, out }: ApprovalFlags): boolean =>
-  explain === true || format === 'json' || out !== undefined
+  explain === true || (format ?? 'text') !== 'text' || out !== undefined
 
 const appliesUnasked = (flags: ApprovalFlags, { config }: weft.Workspace): boolean =>
   !onlyShows(flags) && (flags.autoApply ?? config.plan.autoApply)
 
-async function execute(workspace: weft.Workspace, proposal: weft.Proposal, exitIfSuperseded?: number): Promise<number> {
-  const stop = new AbortController()
-  const interrupt = () => stop.abort()
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt)
-  const progress = new Progress()
-  try {
-    const result = await weft.apply(workspace, proposal, {
-      onEvent: progress.onEvent,
-      signal: stop.signal,
-      stopIfSuperseded: exitIfSuperseded !== undefined,
-    })
-    progress.finish()
-    showOutcome(proposal.plan, result, progress.seconds)
-    return result.cancelled
-      ? EXIT_INTERRUPTED
-      : result.failures.length > 0
-        ? 1
-        : result.superseded
-          ? (exitIfSuperseded ?? 0)
-          : 0
-  } finally {
-    progress.finish()
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
-  }
+async function printMarkdown(
+  workspace: weft.Workspace,
+  checked: Partial<weft.CheckedPlan>,
+  { dataDiff }: ApprovalFlags,
+): Promise<void> {
+  const { sampleRows } = weft.botSettings(workspace.config)
+  const { plan } = checked.proposal ?? {}
+  const diff = plan && dataDiff ? await weft.diffOfChanges(workspace, plan, dataDiff, sampleRows) : undefined
+  process.stdout.write(`${weft.reviewMarkdown({ ...checked, diff })}\n`)
 }
 
-function save(path: string, proposal: weft.Proposal): void {
-  try {
-    writeFileSync(path, weft.proposalText(proposal))
-  } catch (error) {
-    throw new weft.WeftError({
-      code: 'unwritable',
-      message: `The plan cannot be saved: ${(error as Error).message}.`,
-      file: path,
-      hint: 'Give --out a file in a folder that exists.',
-    })
+/** Gives what shows a plan, and applies it if the flags or the user say so. */
+function reviewer(flags: ApprovalFlags) {
+  const execute = executor(flags)
+  return async (workspace: weft.Workspace, checked: Partial<weft.CheckedPlan>): Promise<number> => {
+    const { proposal, lint, tests } = checked
+    if (flags.format === 'markdown') await printMarkdown(workspace, checked, flags)
+    if (!proposal) {
+      answer({ violations: lint?.violations ?? [], tests })
+      return 1
+    }
+    const { plan } = proposal
+    if (flags.out !== undefined) outputTo(flags.out, '--out')(weft.proposalText(proposal))
+    answer(plan)
+    if ((flags.format ?? 'text') !== 'text') return 0
+    await showPlan(plan, { diff: flags.diff && !workspace.config.plan.noDiff, verbose: flags.verbose })
+    if (flags.explain) showSql(plan)
+    if (flags.out !== undefined) print(`Saved. Apply it with: weft apply ${flags.out}`)
+    if (onlyShows(flags)) return 0
+    if (!weft.hasWork(plan))
+      return (flags.events ?? flags.runResults) ? execute(workspace, proposal, { onIdle() {} }) : 0
+    weft.checkAllowed(workspace, proposal)
+    const question = `Apply this plan to ${plan.environment}?`
+    const refused = appliesUnasked(flags, workspace)
+      ? undefined
+      : await refusal(workspace, question, '--auto-apply', 'applied')
+    return refused ?? execute(workspace, proposal)
   }
-}
-
-async function review(workspace: weft.Workspace, proposal: weft.Proposal, flags: ApprovalFlags): Promise<number> {
-  const { plan } = proposal
-  if (flags.out !== undefined) save(flags.out, proposal)
-  if (flags.format === 'json') print(JSON.stringify(plan, null, 2))
-  else await showPlan(plan, { diff: flags.diff && !workspace.config.plan.noDiff, verbose: flags.verbose })
-  if (flags.explain && flags.format !== 'json') showSql(plan)
-  if (flags.out !== undefined && flags.format !== 'json') print(`Saved. Apply it with: weft apply ${flags.out}`)
-  if (onlyShows(flags) || !weft.hasWork(plan)) return 0
-  weft.checkAllowed(workspace, proposal)
-  if (!appliesUnasked(flags, workspace)) {
-    // No lock is held while someone thinks.
-    await workspace.close()
-    const answer = await confirm(`Apply this plan to ${plan.environment}?`)
-    if (!answer)
-      print(
-        answer === undefined
-          ? 'Nothing was applied, since nobody answered. To apply without asking, pass --auto-apply.'
-          : 'Nothing was applied.',
-      )
-    if (!answer) return answer === undefined ? 1 : 0
-  }
-  return execute(workspace, proposal)
 }
 
 export const plan = (flags: PlanFlags, environment?: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    const project = await workspace.load()
-    if (!flags.skipLinter && !flags.restateModel && !flags.rewindModel) {
-      const linted = await weft.lint(workspace, project)
-      showBeforePlan(linted)
-      if (!linted.passed) return false
+    const review = reviewer(flags)
+    const onChecked = ({ lint, tests, passed }: weft.Checks) => {
+      if (lint) showBeforePlan(lint)
+      if (tests.length > 0 && (!passed || (flags.format ?? 'text') === 'text')) showTests(tests, false)
     }
-    const results =
-      flags.skipTests || flags.restateModel || flags.rewindModel
-        ? []
-        : await weft.test(workspace, project, { cached: true })
-    const passed = results.every(({ status }) => status !== 'failed')
-    if (results.length > 0 && (!passed || flags.format !== 'json')) showTests(results, false)
-    if (!passed) return false
-    const proposal = await weft.plan(workspace, project, {
+    const checked = await weft.checkAndPlan(workspace, await workspace.load(), {
+      onChecked,
       ...flags,
       environment,
       select: selectorsOf(flags, flags.selectModel),
@@ -137,7 +107,7 @@ export const plan = (flags: PlanFlags, environment?: string): Promise<number> =>
       allowAdditive: flags.allowAdditiveModel,
       applying: appliesUnasked(flags, workspace),
     })
-    return review(workspace, proposal, flags)
+    return review(workspace, checked)
   })
 
 export const revert = (flags: ApprovalFlags & { readonly to?: number }, environment?: string): Promise<number> =>
@@ -149,13 +119,19 @@ export const revert = (flags: ApprovalFlags & { readonly to?: number }, environm
       allowDestructive: flags.allowDestructiveModel,
       applying: appliesUnasked(flags, workspace),
     }
-    return review(workspace, await weft.planRevert(workspace, request), flags)
+    return reviewer(flags)(workspace, { proposal: await weft.planRevert(workspace, request) })
   })
 
-export const apply = (flags: GlobalFlags, file: string): Promise<number> =>
-  inWorkspace(flags, (workspace) => execute(workspace, weft.readProposal(weft.readText(file), file)))
+export const apply = (
+  flags: GlobalFlags & ReportFlags & { model?: string[]; step?: number },
+  file: string,
+): Promise<number> =>
+  inWorkspace(flags, (workspace) =>
+    executor(flags)(workspace, weft.readProposal(weft.readText(file), file), { models: flags.model, step: flags.step }),
+  )
 
-interface RunFlags extends GlobalFlags, SelectionFlags, weft.TimeOptions {
+interface RunFlags extends GlobalFlags, ReportFlags, SelectionFlags, weft.TimeOptions {
+  readonly model?: string[]
   readonly selectModel?: string[]
   readonly refreshModel?: string[]
   readonly autoUpstream: boolean
@@ -172,19 +148,19 @@ function showCleanUp({ dropped, notices }: weft.CleanUpResult): void {
 
 export const run = (flags: RunFlags, environment?: string): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    const cleans = !flags.skipJanitor && workspace.environmentName(environment) === 'prod'
+    const execute = executor(flags)
+    const cleans = !flags.skipJanitor && !flags.model && workspace.environmentName(environment) === 'prod'
     const proposal = await weft.planRun(workspace, {
       ...flags,
       environment,
-      select: selectorsOf(flags, flags.selectModel),
+      select: selectorsOf(flags, flags.selectModel ?? flags.model),
       refresh: flags.refreshModel,
       withoutAncestors: !flags.autoUpstream || !flags.selectModel,
       cleanedUp: cleans ? showCleanUp : undefined,
     })
     for (const notice of proposal.plan.notices) print(notice)
-    if (weft.hasWork(proposal.plan)) return execute(workspace, proposal, flags.exitOnEnvUpdate)
-    print(`Nothing is due in ${proposal.plan.environment}.`)
-    return true
+    const onIdle = () => print(`Nothing is due in ${proposal.plan.environment}.`)
+    return execute(workspace, proposal, { exitIfSuperseded: flags.exitOnEnvUpdate, onIdle })
   })
 
 export const checkIntervals = (flags: RunFlags, environment?: string): Promise<number> =>
@@ -197,8 +173,11 @@ export const checkIntervals = (flags: RunFlags, environment?: string): Promise<n
       dry: true,
       ignoreSignals: flags.signals === false,
     })
-    showBackfills('Due and not filled', plan, true)
-    for (const notice of plan.notices) print(notice)
-    if (plan.backfills.length + plan.notices.length === 0) print(`Nothing is missing in ${plan.environment}.`)
+    const { backfills, notices } = plan
+    answer({ environment: plan.environment, backfills, notices }, () => {
+      showBackfills('Due and not filled', plan, true)
+      for (const notice of notices) print(notice)
+      if (backfills.length + notices.length === 0) print(`Nothing is missing in ${plan.environment}.`)
+    })
     return true
   })

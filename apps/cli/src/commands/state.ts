@@ -1,21 +1,12 @@
 import * as weft from '@weft/core'
-import { confirm } from '../output/confirm.ts'
+import { answer } from '../output/answer.ts'
+import { refusal } from '../output/confirm.ts'
 import { harmless, plural, print } from '../output/terminal.ts'
 import { type GlobalFlags, inWorkspace } from './workspace.ts'
 
 type AskingFlags = GlobalFlags & { confirm: boolean }
 
 const MOST_LISTED = 20
-
-/** Gives nothing if the command may go on, and otherwise its exit code. No lock is held while someone thinks. */
-async function refusal(flags: AskingFlags, workspace: weft.Workspace, question: string): Promise<number | undefined> {
-  if (!flags.confirm) return undefined
-  await workspace.close()
-  const answer = await confirm(question)
-  if (answer) return undefined
-  print(`Nothing was changed${answer === false ? '' : ', since nobody answered. To go on unasked, pass --no-confirm'}.`)
-  return answer === false ? 0 : 1
-}
 
 function say(names: readonly string[], sentence: (list: string) => string): void {
   if (names.length > 0) print(harmless(sentence(weft.listed(names))))
@@ -30,7 +21,12 @@ export const exportState = (flags: GlobalFlags & { outputFile: string; environme
     const content = flags.local
       ? plural(state.definitions.length, 'local model')
       : `${plural(state.environments.length, 'environment')} and ${plural(state.ledger.length, 'table')}`
-    print(`Exported ${content} to ${flags.outputFile}.`)
+    const counts = {
+      models: state.definitions.length,
+      environments: state.environments.length,
+      tables: state.ledger.length,
+    }
+    answer({ file: flags.outputFile, ...counts }, () => print(`Exported ${content} to ${flags.outputFile}.`))
     return true
   })
 
@@ -46,17 +42,19 @@ export const importState = (flags: AskingFlags & { inputFile: string; replace?: 
     say(unchanged, (list) => `The same already: ${list}`)
     say(abandoned, (list) => `These views stay in the warehouse, and are no longer Weft's: ${list}`)
     say(appending, (list) => `If ${list} ran after that time, the next run adds those ranges again.`)
-    const refused = await refusal(flags, workspace, 'Import this state?')
+    const refused = flags.confirm ? await refusal(workspace, 'Import this state?', '--no-confirm') : undefined
     if (refused !== undefined) return refused
-    const { unfinished } = await weft.importState(workspace, file, flags)
+    const imported = await weft.importState(workspace, file, flags)
+    answer(imported)
     print('State was imported.')
-    say(unfinished, (list) => `The next plan or run of ${list} points its views at the imported tables.`)
+    say(imported.unfinished, (list) => `The next plan or run of ${list} points its views at the imported tables.`)
     return true
   })
 
 export const migrate = (flags: GlobalFlags): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
     const { from, to } = await weft.migrate(workspace)
+    answer({ from, to })
     if (from === undefined || from === to)
       print(`There is nothing to migrate: ${from ? `state has format ${to}, the newest` : 'there is no state yet'}.`)
     else
@@ -68,7 +66,7 @@ export const migrate = (flags: GlobalFlags): Promise<number> =>
 
 export const rollback = (flags: GlobalFlags): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    print(`State has format ${await weft.rollBack(workspace)} again.`)
+    answer({ format: await weft.rollBack(workspace) }, ({ format }) => print(`State has format ${format} again.`))
     return true
   })
 
@@ -78,7 +76,7 @@ export const destroy = (flags: AskingFlags): Promise<number> =>
     const { environments, objects, replaced, stateSchema } = destruction
     if (stateSchema === undefined) {
       weft.clean(workspace)
-      print('Weft has made nothing in this warehouse.')
+      answer({ dropped: [] }, () => print('Weft has made nothing in this warehouse.'))
       return true
     }
     const count = plural(objects.length, 'table or view', 'tables and views')
@@ -87,9 +85,11 @@ export const destroy = (flags: AskingFlags): Promise<number> =>
     for (const name of [...objects.slice(0, MOST_LISTED), ...more]) print(`  ${harmless(name)}`)
     say(environments, (list) => `Environments: ${list}`)
     say(replaced, (list) => `These views are not as Weft made them, and stay: ${list}`)
-    const refused = await refusal(flags, workspace, 'Destroy them? It cannot be undone.')
+    const refused = flags.confirm
+      ? await refusal(workspace, 'Destroy them? It cannot be undone.', '--no-confirm')
+      : undefined
     if (refused !== undefined) return refused
     await weft.destroy(workspace, destruction)
-    print(`Dropped ${count}, and the state.`)
+    answer({ dropped: objects }, () => print(`Dropped ${count}, and the state.`))
     return true
   })

@@ -1,4 +1,5 @@
 import * as weft from '@weft/core'
+import { answer } from '../output/answer.ts'
 import { reportError } from '../output/errors.ts'
 import { lintSummary, violationText } from '../output/lint.ts'
 import { harmless, plural, print } from '../output/terminal.ts'
@@ -25,6 +26,7 @@ export const format = (flags: FormatFlags, paths: string[]): Promise<number> =>
     const { check, transpile, rewriteCasts } = flags
     const style = { ...flags, noRewriteCasts: rewriteCasts === undefined ? undefined : !rewriteCasts }
     const result = await weft.format(workspace, { paths, style, check, transpile })
+    answer(result)
     for (const file of result.changed)
       print(check ? `${harmless(file)} needs formatting.` : `Formatted ${harmless(file)}`)
     print(formatSummary(result, check))
@@ -35,7 +37,6 @@ export const format = (flags: FormatFlags, paths: string[]): Promise<number> =>
 interface LintFlags extends GlobalFlags {
   readonly model?: string[]
   readonly models?: string[]
-  readonly format?: 'text' | 'json'
 }
 
 export const lint = (flags: LintFlags): Promise<number> =>
@@ -43,7 +44,6 @@ export const lint = (flags: LintFlags): Promise<number> =>
     const models = [...(flags.model ?? []), ...(flags.models ?? [])]
     const result = await weft.lintFiles(workspace, { models: models.length > 0 ? models : undefined })
     const enabled = workspace.folders.some(({ config }) => config.linter.enabled)
-    if (flags.format === 'json') print(JSON.stringify(result.violations, null, 2))
-    else print([...result.violations.map(violationText), lintSummary(result, enabled)].join('\n'))
+    answer(result.violations, (all) => print([...all.map(violationText), lintSummary(result, enabled)].join('\n')))
     return result.passed
   })

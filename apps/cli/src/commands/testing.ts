@@ -1,4 +1,5 @@
 import * as weft from '@weft/core'
+import { answer } from '../output/answer.ts'
 import { showCreatedTest, showTests } from '../output/tests.ts'
 import { type GlobalFlags, inWorkspace } from './workspace.ts'
 
@@ -29,7 +30,7 @@ export const test = (flags: TestFlags, only: string[]): Promise<number> =>
         hint: 'List them with: weft test -v',
       })
     }
-    showTests(results, verbose)
+    answer(results, () => showTests(results, verbose))
     return results.every(({ status }) => status !== 'failed')
   })
 
@@ -43,6 +44,6 @@ export const createTest = (flags: CreateTestFlags, model: string): Promise<numbe
   inWorkspace(flags, async (workspace) => {
     const queries = pairsOf(flags.query ?? [], 'Write it as --query TABLE "SELECT …".')
     const variables = pairsOf(flags.var ?? [], 'Write it as --var NAME VALUE.')
-    showCreatedTest(await weft.createTest(workspace, model, { ...flags, queries, variables }))
+    answer(await weft.createTest(workspace, model, { ...flags, queries, variables }), showCreatedTest)
     return true
   })

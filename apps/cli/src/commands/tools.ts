@@ -1,5 +1,6 @@
 import * as weft from '@weft/core'
 import { formatDiagnostic } from '@weft/sql'
+import { answer } from '../output/answer.ts'
 import { showTableDiffs } from '../output/table-diff.ts'
 import { harmless, plural, print, printError, red, yellow } from '../output/terminal.ts'
 import { DRIVERS, type GlobalFlags, inWorkspace } from './workspace.ts'
@@ -20,7 +21,7 @@ function showExternals({ file, changes, unchanged, warnings }: weft.ExternalMode
 
 export const createExternalModels = (flags: GlobalFlags & { strict?: boolean }): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
-    for (const result of await weft.createExternalModels(workspace, flags)) showExternals(result)
+    answer(await weft.createExternalModels(workspace, flags), (results) => results.map(showExternals))
     return true
   })
 
@@ -31,6 +32,7 @@ export const pull = (flags: GlobalFlags & weft.PullRequest, sources: readonly st
         ? print(harmless(`${pulled.source}: ${plural(pulled.rows, 'row')}`))
         : printError(`${red('error:')} ${harmless(`${pulled.source}: ${pulled.failure}`)}`)
     const results = await weft.pull(workspace, { ...flags, sources, onPulled })
+    answer(results)
     if (results.length === 0) print('The models read no table but each other.')
     return results.every((pulled) => 'rows' in pulled)
   })
@@ -42,7 +44,6 @@ interface TableDiffFlags extends GlobalFlags, Pick<weft.TableDiffRequest, 'on' |
   readonly skipGrainCheck?: boolean
   readonly warnGrainCheck?: boolean
   readonly schemaDiffIgnoreCase?: boolean
-  readonly format?: string
 }
 
 export const tableDiff = (flags: TableDiffFlags, [source, target]: [string, string], model?: string): Promise<number> =>
@@ -56,25 +57,26 @@ export const tableDiff = (flags: TableDiffFlags, [source, target]: [string, stri
       allowNoGrain: flags.warnGrainCheck,
       ignoreCase: flags.schemaDiffIgnoreCase,
     })
-    if (flags.format === 'json') print(JSON.stringify(result, null, 2))
-    else showTableDiffs(result, flags)
+    answer(result, () => showTableDiffs(result, flags))
     return true
   })
 
 export const tableName = (flags: GlobalFlags & { environment?: string; prod?: boolean }, model: string) =>
   inWorkspace(flags, async (workspace) => {
-    print(await weft.tableName(workspace, model, flags))
+    answer({ table: await weft.tableName(workspace, model, flags) }, ({ table }) => print(table))
     return true
   })
 
 export const clean = (flags: GlobalFlags): Promise<number> =>
   inWorkspace(flags, async (workspace) => {
     const folders = weft.clean(workspace)
-    print(folders.length > 0 ? `Removed ${weft.listed(folders)}.` : 'There was no cache to remove.')
+    answer({ removed: folders }, () =>
+      print(folders.length > 0 ? `Removed ${weft.listed(folders)}.` : 'There was no cache to remove.'),
+    )
     return true
   })
 
 export async function schema(_flags: GlobalFlags, kind: weft.FileKind): Promise<number> {
-  print(weft.schemaText(kind, DRIVERS).trimEnd())
+  process.stdout.write(weft.schemaText(kind, DRIVERS))
   return 0
 }

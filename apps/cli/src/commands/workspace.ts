@@ -1,6 +1,7 @@
 import { driver, motherduck } from '@weft/adapter-duckdb'
-import { type Drivers, excluding, foldersMatching, parseVariables, Workspace } from '@weft/core'
+import { type Drivers, excluding, foldersMatching, parseVariables, Workspace, type WorkspaceOptions } from '@weft/core'
 import { dbt } from '@weft/dbt'
+import { spareMemoryIfLong } from '../memory.ts'
 import { harmless, printError } from '../output/terminal.ts'
 
 export interface GlobalFlags {
@@ -12,6 +13,7 @@ export interface GlobalFlags {
   readonly target?: string
   readonly profilesDir?: string
   readonly projectDir?: string
+  readonly format?: string | boolean
 }
 
 export interface SelectionFlags {
@@ -34,29 +36,32 @@ export const DRIVERS: Drivers = [driver, motherduck]
 export const directoryOf = ({ paths = [], projectDir }: GlobalFlags): string =>
   projectDir ?? paths.flatMap(foldersMatching)[0] ?? '.'
 
-export function openWorkspace(flags: GlobalFlags): Workspace {
+/** All but what this bundle brings itself, so that a part of the command can open the same project with its own. */
+export function optionsOf(flags: GlobalFlags): Omit<WorkspaceOptions, 'drivers'> {
   const directory = directoryOf(flags)
-  return new Workspace({
+  return {
     directory,
     workingDirectory: process.cwd(),
     otherDirectories: flags.paths?.flatMap(foldersMatching),
     variables: flags.vars && parseVariables(flags.vars),
     configName: flags.config,
-    drivers: DRIVERS,
     adapterFolders: [directory, import.meta.dirname],
     gateway: flags.gateway ?? flags.target,
-    formats: [dbt],
     profilesDirectory: flags.profilesDir,
     log: (text) => printError(harmless(text)),
     dotenv: flags.dotenv,
-  })
+  }
 }
+
+export const openWorkspace = (flags: GlobalFlags): Workspace =>
+  new Workspace({ ...optionsOf(flags), drivers: DRIVERS, formats: [dbt] })
 
 /** Runs a command in the project, and lets go of the warehouse whatever happens. Gives the exit code. */
 export async function inWorkspace(
   flags: GlobalFlags,
   command: (workspace: Workspace) => Promise<boolean | number>,
 ): Promise<number> {
+  spareMemoryIfLong()
   const workspace = openWorkspace(flags)
   // The project's code, and the packages that it uses, look for the values of .env here.
   Object.assign(process.env, workspace.config.env)

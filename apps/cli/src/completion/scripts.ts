@@ -1,3 +1,5 @@
+import { answer } from '../output/answer.ts'
+
 // Each script only passes the words so far to `weft __complete`, so none goes out of date with the program.
 // The answer's first line is `words`, `files` or `folders`. Each further line is a word, a tab and its description.
 // No answer is ever evaluated, since the names come from a project's files.
@@ -70,6 +72,7 @@ complete -c weft -f -a '(__weft_complete)'
 
 /** `@{` stands for the shells' `$` and brace, which a template would take for its own. */
 export async function printScript(_flags: unknown, shell: 'bash' | 'zsh' | 'fish'): Promise<number> {
-  process.stdout.write({ bash: BASH, zsh: ZSH, fish: FISH }[shell].replaceAll('@{', () => '${'))
+  const script = { bash: BASH, zsh: ZSH, fish: FISH }[shell].replaceAll('@{', () => '${')
+  answer({ script }, () => process.stdout.write(script))
   return 0
 }

@@ -3,15 +3,11 @@ import { actionsOf, collect, wholeNumber } from './shared.ts'
 
 const runs = actionsOf(() => import('../commands/exploring.ts'))
 
-const format = (...choices: readonly string[]) =>
-  new Option('--format <format>', 'how to print it').choices(choices).default(choices[0])
-
 function addMetrics(metrics: Command): void {
   metrics
     .command('list')
     .description('check the metrics and list them; for those named, with their dimensions')
     .argument('[names...]')
-    .addOption(format('text', 'json'))
     .action(runs('listMetrics'))
   metrics
     .command('query')
@@ -30,7 +26,6 @@ function addMetrics(metrics: Command): void {
     .option('--limit <rows>', 'the most rows to print', wholeNumber)
     .option('--environment <name>', 'the environment to read (default: prod)')
     .option('--sql', 'print the SQL, and run nothing')
-    .addOption(format('text', 'json'))
     .action(runs('queryMetrics'))
 }
 
@@ -43,7 +38,7 @@ export function addExploring(program: Command): void {
     .option('--down', 'only what uses it')
     .option('--depth <steps>', 'the most steps to follow', wholeNumber)
     .option('--columns', "list a model's columns, with their sources and descriptions")
-    .addOption(format('tree', 'json', 'mermaid'))
+    .addOption(new Option('--format <format>', 'how to print it').choices(['tree', 'json', 'mermaid']).default('tree'))
     .action(runs('lineage'))
   program
     .command('dag')

@@ -3,12 +3,22 @@ import { accepting, actionsOf, collect, wholeNumber, withSelection, withTimes } 
 
 const runs = actionsOf(() => import('../commands/planning.ts'))
 
-const withApproval = (command: Command): Command =>
+const withReports = (command: Command): Command =>
   command
+    .option('--events <file>', 'write a line of JSON for each event; - is standard output')
+    .option('--run-results <file>', "write what came of it in the shape of dbt's run_results.json")
+    .option('--openlineage <file>', 'write a line for each OpenLineage event')
+
+const withApproval = (command: Command): Command =>
+  withReports(command)
     .option('--auto-apply', 'apply without asking')
     .option('--explain', 'show the exact SQL, and apply nothing')
     .addOption(
-      new Option('--format <format>', 'with json, print the plan as data, and apply nothing').choices(['text', 'json']),
+      new Option('--format <format>', 'print the plan as json or markdown, and apply nothing').choices([
+        'text',
+        'json',
+        'markdown',
+      ]),
     )
     .option('--out <file>', 'save the plan for weft apply, and apply nothing')
     .option('--no-diff', 'leave out the text of edits')
@@ -46,22 +56,32 @@ export function addPlanning(program: Command): void {
     .option('--diff-rendered', 'show edits as differences of the rendered queries')
     .option('--run', 'also fill what is due')
     .option('--ignore-cron', 'fill every finished interval, whatever the cron says')
+    .option('--data-diff <environment>', 'with markdown, compare the changed models with their rows there')
     .option('--skip-linter', 'do not lint the models first')
     .option('--skip-tests', 'do not run the unit tests first')
     .action(runs('plan'))
-  program
-    .command('apply')
+  withReports(program.command('apply'))
     .description('apply a saved plan, unless its environment has moved')
     .argument('<file>')
+    .option('--model <selector>', "only these models' steps, and no promotion", collect)
+    .addOption(
+      new Option('--step <index>', 'only this step, counting from 0, and no promotion')
+        .argParser(wholeNumber)
+        .conflicts('model'),
+    )
     .action(runs('apply'))
   withTimes(
     withSelection(
-      program
-        .command('run')
+      withReports(program.command('run'))
         .description('fill what is due, with the models that are deployed')
         .argument('[environment]'),
     ),
   )
+    .addOption(
+      new Option('--model <selector>', 'run these models alone, and do not clean up: one task of many')
+        .argParser<string[]>(collect)
+        .conflicts('selectModel'),
+    )
     .option('--select-model <selector>', 'run only these models and their ancestors', collect)
     .option('--no-auto-upstream', 'leave out the ancestors of selected models')
     .option('--ignore-cron', 'fill every finished interval, whatever the cron says')

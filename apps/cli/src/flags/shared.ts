@@ -15,6 +15,8 @@ export const actionsOf =
   (name: keyof Module) =>
   async (...given: unknown[]): Promise<void> => {
     const command = given.at(-1) as Command
+    const { chooseFormat } = await import('../output/answer.ts')
+    chooseFormat(command.opts().format)
     const run: Action = (await load())[name]
     process.exitCode = await run(command.optsWithGlobals() as never, ...(command.processedArgs as never[]))
   }
@@ -36,4 +38,11 @@ export const withSelection = (command: Command): Command =>
 export function accepting(command: Command, ...flags: readonly string[]): Command {
   for (const flag of flags) command.addOption(new Option(flag).hideHelp())
   return command
+}
+
+/** Gives `--format json` to each command that has no formats of its own. */
+export function addFormats(command: Command): void {
+  for (const one of command.commands) addFormats(one)
+  if (command.commands.length > 0 || command.options.some(({ long }) => long === '--format')) return
+  command.addOption(new Option('--format <format>', 'with json, print the result as data').choices(['text', 'json']))
 }

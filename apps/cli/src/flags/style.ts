@@ -38,6 +38,5 @@ export function addStyle(program: Command): void {
     .description('check the models by the rules of the linter; exit 1 on an error')
     .option('--model <selector>', 'only these models', collect)
     .addOption(new Option('--models <selector>').argParser<string[]>(collect).hideHelp())
-    .addOption(new Option('--format <format>', 'with json, print the violations as data').choices(['text', 'json']))
     .action(runs('lint'))
 }

@@ -27,7 +27,6 @@ function addTableDiff(program: Command): void {
     .option('--skip-grain-check', 'do not warn of keys that repeat or are NULL')
     .option('--warn-grain-check', 'compare whole rows where there is no grain')
     .option('--schema-diff-ignore-case', 'do not list names that differ only in letter case')
-    .addOption(new Option('--format <format>', 'with json, print the result as data').choices(['text', 'json']))
     .action(runs('tableDiff'))
 }
 

@@ -1,20 +1,16 @@
-import { isFromCode, thrownText, WarehouseError, WeftError } from '@weft/core'
-import { type Diagnostic, formatDiagnostic, TranspileError } from '@weft/sql'
+import { diagnosticsOf } from '@weft/core'
+import { formatDiagnostic } from '@weft/sql'
+import { EXIT } from '../exit-codes.ts'
+import { answer } from './answer.ts'
 import { harmless, plural, printError, red } from './terminal.ts'
 
 const MOST_SHOWN = 200
 
-function diagnosticsOf(error: unknown): readonly Diagnostic[] | undefined {
-  if (error instanceof WeftError || error instanceof TranspileError) return error.diagnostics
-  if (error instanceof WarehouseError) return [{ code: 'warehouse', message: error.message }]
-  const message = `The project's code failed where nothing was waiting for it: ${thrownText(error)}`
-  return isFromCode(error) ? [{ code: 'code-failed', message, hint: 'Await each promise that it makes.' }] : undefined
-}
-
 /** Shows the user's faults without a stack trace. Anything else is a fault of Weft's own, and its trace is what mends it. */
 export function reportError(error: unknown): void {
-  process.exitCode = 1
   const diagnostics = diagnosticsOf(error)
+  process.exitCode = diagnostics?.[0]?.code === 'not-ready' ? EXIT.notReady : EXIT.failed
+  answer({ errors: diagnostics ?? [{ code: 'internal', message: String(error) }] })
   if (!diagnostics) {
     printError(
       `Weft has hit a fault of its own. Please report it, with this trace:\n${error instanceof Error ? error.stack : error}`,

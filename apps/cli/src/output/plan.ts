@@ -1,15 +1,18 @@
 import {
+  backfillText,
+  CHANGE_TITLES,
   type Change,
   formatRange,
-  formatRanges,
   hasWork,
   listed,
   type Operation,
   type Plan,
+  scanText,
   withoutMarkers,
+  workText,
 } from '@weft/core'
 import { exposureLine } from './exposures.ts'
-import { bold, cyan, dim, green, harmless, indent, plural, print, red, yellow } from './terminal.ts'
+import { bold, cyan, dim, green, harmless, indent, print, red, yellow } from './terminal.ts'
 
 export interface ShowOptions {
   readonly diff: boolean
@@ -18,17 +21,6 @@ export interface ShowOptions {
 
 /** Lists that need no review are cut here. Edits and their consequences never are. */
 const MOST_LISTED = 25
-
-const BYTE_UNITS = ['bytes', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB']
-
-const TITLES: Readonly<Record<Change['change'], string>> = {
-  added: 'Added',
-  removed: 'Removed',
-  renamed: 'Renamed',
-  direct: 'Directly modified',
-  indirect: 'Indirectly modified',
-  metadata: 'Metadata changed',
-}
 
 function section(title: string, lines: readonly string[], count: number, cut: boolean): void {
   if (count === 0) return
@@ -77,7 +69,7 @@ export async function showChanges(
   { changes, spared }: Pick<Plan, 'changes' | 'spared'>,
   options: ShowOptions,
 ): Promise<void> {
-  for (const [kind, title] of Object.entries(TITLES)) {
+  for (const [kind, title] of Object.entries(CHANGE_TITLES)) {
     const texts = await Promise.all(
       changes.filter(({ change }) => change === kind).map((change) => changeText(change, options)),
     )
@@ -92,15 +84,14 @@ export function showBackfills(title: string, { backfills, zone }: Plan, verbose:
     backfills.reduce((widest, { model }) => Math.max(widest, model.length), 0),
     50,
   )
-  const lines = backfills.map(({ model, ranges, batches, reason }) => {
-    const what = ranges ? listed(formatRanges(ranges, zone), 3) : 'whole table'
-    return `${model.padEnd(width)}  ${what}${batches > 1 ? `, in ${batches} batches` : ''} ${dim(`(${reason})`)}`
-  })
+  const lines = backfills.map(
+    (one) => `${one.model.padEnd(width)}  ${backfillText(one, zone)} ${dim(`(${one.reason})`)}`,
+  )
   section(title, lines, lines.length, !verbose)
 }
 
 export async function showPlan(plan: Plan, options: ShowOptions): Promise<void> {
-  const { environment, revision, comparedWith, notices, steps, promotion } = plan
+  const { environment, revision, comparedWith, notices } = plan
   if (!hasWork(plan)) {
     print(revision > 0 ? `No changes: ${environment} is up to date.` : 'No changes.')
     for (const notice of notices) print(notice)
@@ -113,27 +104,8 @@ export async function showPlan(plan: Plan, options: ShowOptions): Promise<void> 
   section('Exposures affected', exposures, exposures.length, false)
   showBackfills('Backfill', plan, options.verbose)
   section('Notes', notices, notices.length, !options.verbose)
-  const count = (...actions: readonly string[]) =>
-    new Set(steps.filter(({ action }) => actions.includes(action)).map(({ model }) => model)).size
-  const work = [
-    count('build', 'fill') > 0 ? `build ${plural(count('build', 'fill'), 'table')}` : 'build nothing',
-    count('copy') > 0 && `copy ${plural(count('copy'), 'table')}`,
-    count('alter') > 0 && `alter ${plural(count('alter'), 'table')}`,
-    count('rewind') > 0 && `rewind ${plural(count('rewind'), 'table')}`,
-    count('audit') > 0 && `audit ${plural(count('audit'), 'model')}`,
-    promotion && promotion.views.length > 0 && `update ${plural(promotion.views.length, 'view')}`,
-  ]
-  print(`\nThis will ${listed(work.flatMap((part) => part || []))}.`)
+  print(`\n${workText(plan)}`)
   if (plan.scan) print(scanText(plan.scan))
-}
-
-function scanText({ bytes, queries, unknown }: NonNullable<Plan['scan']>): string {
-  if (unknown === queries) return 'What its queries would scan cannot be told before their parents are built.'
-  const power = Math.min(Math.floor(Math.log2(bytes || 1) / 10), BYTE_UNITS.length - 1)
-  const size = `${Number((bytes / 1024 ** power).toFixed(1))} ${BYTE_UNITS[power]}`
-  return unknown > 0
-    ? `Its queries would scan at least ${size}. Dry runs cannot tell yet for ${unknown} of ${queries}.`
-    : `Its queries would scan ${size}, by dry runs.`
 }
 
 function operationText(operation: Operation): string {

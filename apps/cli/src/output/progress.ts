@@ -1,29 +1,15 @@
-import { type ApplyEvent, type ApplyResult, formatRange, listed, type Plan, type Step } from '@weft/core'
+import { type ApplyEvent, type ApplyResult, listed, type Plan, STEP_VERBS, type Step, stepText } from '@weft/core'
 import { auditLines } from './results.ts'
 import { rowLines } from './table.ts'
-import { dim, green, harmless, indent, plural, print, printError, red, yellow } from './terminal.ts'
+import { dim, green, harmless, indent, isInteractive, plural, print, printError, red, yellow } from './terminal.ts'
 
 const BAR_WIDTH = 24
 const REDRAW_EVERY_MS = 80
-const DONE: Readonly<Record<Step['action'], string>> = {
-  build: 'built',
-  fill: 'filled',
-  view: 'view',
-  copy: 'copied',
-  alter: 'altered',
-  rewind: 'rewound',
-  create: 'created',
-  audit: 'audited',
-  record: 'recorded',
-}
-
-const stepText = ({ model, range }: Step, zone: string | undefined): string =>
-  range ? `${model} ${formatRange(range, zone)}` : model
 
 /** Shows a plan being applied: a line for each step that is done, and on a terminal a bar below them. */
 export class Progress {
   private readonly started = performance.now()
-  private plan: Pick<Plan, 'steps' | 'zone'> = { steps: [] }
+  private plan: Pick<Plan, 'steps' | 'zone' | 'environment'> = { steps: [], environment: '' }
   private positions: ReadonlyMap<Step, number> = new Map()
   private readonly timer?: NodeJS.Timeout
   private finished = 0
@@ -31,7 +17,7 @@ export class Progress {
   private lines: string[] = []
 
   constructor() {
-    if (process.stdout.isTTY) this.timer = setInterval(() => this.draw(), REDRAW_EVERY_MS).unref()
+    if (isInteractive()) this.timer = setInterval(() => this.draw(), REDRAW_EVERY_MS).unref()
   }
 
   get seconds(): string {
@@ -57,7 +43,8 @@ export class Progress {
 
   readonly onEvent = (event: ApplyEvent): void => {
     if (event.event === 'began') {
-      if (this.positions.size > 0) this.line(dim('Another command has changed state, so the rest is planned again.'))
+      const isRepeat = this.positions.size > 0 && this.plan.environment === event.plan.environment
+      if (isRepeat) this.line(dim('Another command has changed state, so the rest is planned again.'))
       this.finished = 0
       this.plan = event.plan
       this.positions = new Map(event.plan.steps.map((step, i) => [step, i]))
@@ -73,7 +60,7 @@ export class Progress {
       this.running = { text: `updating ${plural(event.views, 'view')}`, position: this.plan.steps.length }
     else if (event.event === 'done')
       this.line(
-        `${counter()} ${green(DONE[event.step.action].padEnd(7))} ${stepText(event.step, this.plan.zone)} ${dim(`${Math.round(event.milliseconds)} ms`)}`,
+        `${counter()} ${green(STEP_VERBS[event.step.action].padEnd(7))} ${stepText(event.step, this.plan.zone)} ${dim(`${Math.round(event.milliseconds)} ms`)}`,
       )
     else if (event.event === 'shared')
       this.line(`${counter()} ${dim('shared ')} ${stepText(event.step, this.plan.zone)} ${dim('by another command')}`)

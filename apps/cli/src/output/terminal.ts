@@ -19,8 +19,18 @@ export const cyan = style('cyan')
 // When the reader has gone, as with `| head`, the command still finishes what it is writing to the warehouse.
 process.stdout.on('error', () => {})
 
+let forPeople: NodeJS.WriteStream = process.stdout
+
+/** Leaves standard output to what another program reads. */
+export function divertPrinting(): void {
+  forPeople = process.stderr
+}
+
+/** Whether printing goes to standard output, and that is a terminal. */
+export const isInteractive = (): boolean => forPeople === process.stdout && process.stdout.isTTY
+
 export function print(text = ''): void {
-  process.stdout.write(`${text}\n`)
+  forPeople.write(`${text}\n`)
 }
 
 export function printError(text: string): void {
@@ -31,6 +41,6 @@ export function printError(text: string): void {
 export const harmless = (text: string): string =>
   text.replace(/(?![\n\t])\p{Cc}/gu, (c) => JSON.stringify(c).slice(1, -1).replace(c, '?'))
 
-export const plural = (count: number, one: string, many = `${one}s`): string => `${count} ${count === 1 ? one : many}`
+export { plural } from '@weft/core'
 
 export const indent = (text: string, by: number): string => text.replace(/^(?=.)/gm, ' '.repeat(by))

@@ -10,6 +10,7 @@ import type { PlanOptions } from '../plan/plan.ts'
 import type { Project } from '../project/load-project.ts'
 import { mixModels } from '../project/mix.ts'
 import { selectModels } from '../project/select.ts'
+import { Alerts } from '../reporting/alerts.ts'
 import { type Hooks, modelsOf, PROD } from '../state/state.ts'
 import { parseStart } from '../time/parse-time.ts'
 import { type CleanUpResult, janitor } from './environments.ts'
@@ -233,6 +234,14 @@ function checkVariables({ options }: Workspace, models: Models): void {
 /** Plans what is due in an environment, from the models that are deployed there. The project's files play no part. */
 export async function planRun(workspace: Workspace, request: RunRequest = {}): Promise<Proposal> {
   const name = workspace.environmentName(request.environment)
+  return proposeRun(workspace, name, request).catch(async (error) => {
+    // Nobody watches a run, so one that cannot even begin must be heard of.
+    if (!request.dry) await new Alerts(workspace, name).stopped('run', error).sent()
+    throw error
+  })
+}
+
+async function proposeRun(workspace: Workspace, name: string, request: RunRequest): Promise<Proposal> {
   const times = workspace.times(request)
   const read = () => workspace.snapshot(request.dry ? 'read' : 'write', [PROD, name])
   const found = await read()

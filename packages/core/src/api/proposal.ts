@@ -1,5 +1,5 @@
 import { WeftError } from '../errors.ts'
-import type { ApplyOptions, ApplyResult } from '../execute/events.ts'
+import type { ApplyEvent, ApplyOptions, ApplyResult } from '../execute/events.ts'
 import { Report } from '../execute/report.ts'
 import { digestOf } from '../hash.ts'
 import type { Exposure } from '../lineage/exposures.ts'
@@ -8,6 +8,9 @@ import type { Model, Models } from '../model/model.ts'
 import { listed } from '../plan/changes.ts'
 import { hasWork, type Plan, type PlanInput, type PlanOptions, type PlanSettings } from '../plan/plan.ts'
 import { makePlan } from '../plan/planner.ts'
+import { shareOf } from '../plan/share.ts'
+import { selectModels } from '../project/select.ts'
+import { Alerts } from '../reporting/alerts.ts'
 import { type Hooks, modelsOf, PROD } from '../state/state.ts'
 import { scanOf } from './scan.ts'
 import { existingEnvironment, type Snapshot, type Workspace } from './workspace.ts'
@@ -189,16 +192,78 @@ async function remainder(
   return origins.get(await propose(workspace, snapshot, models, environment.hooks, { ...options, held: undefined }))
 }
 
-/** Builds what a plan lists, then points the environment's views. A model that fails stops only its descendants. */
+/** Gives what cuts a plan down to the part that the options ask for. */
+function sharing(
+  workspace: Workspace,
+  { plan, models, options }: Proposal,
+  asked: ApplyOptions,
+): (origin: Origin) => Origin {
+  if (asked.models === undefined && asked.step === undefined) return (origin) => origin
+  const refusal = (message: string, hint: string) => new WeftError({ code: 'bad-request', message, hint })
+  if (options.restate ?? options.rewind)
+    throw refusal(
+      'A restatement cannot be applied in parts.',
+      'Apply it with --skip-backfill, and share the run that follows.',
+    )
+  const step = asked.step === undefined ? undefined : plan.steps[asked.step]
+  if (asked.step !== undefined && !step)
+    throw refusal(`The plan has no step ${asked.step}.`, `It has ${plan.steps.length}, which count from 0.`)
+  const keys = asked.models && selectModels(asked.models, new Map(models.map((model) => [model.key, model])), workspace)
+  return (origin) => ({ ...origin, plan: shareOf(origin.plan, { models: keys, step }) })
+}
+
+async function execute(
+  workspace: Workspace,
+  proposal: Proposal,
+  options: ApplyOptions,
+  onBegun: () => void,
+): Promise<ApplyResult> {
+  checkAllowed(workspace, proposal)
+  const share = sharing(workspace, proposal, options)
+  const origin = share(await current(workspace, proposal))
+  if (!hasWork(origin.plan)) return new Report(options).result
+  onBegun()
+  const { Executor } = await import('../execute/executor.ts')
+  const traces = options.onLineage ?? workspace.config.env.OPENLINEAGE_URL
+  const lineage = traces
+    ? new (await import('../reporting/open-lineage.ts')).OpenLineage(workspace, origin.input, options.onLineage)
+    : undefined
+  const onEvent = (event: ApplyEvent) => {
+    lineage?.onEvent(event)
+    options.onEvent?.(event)
+  }
+  return new Executor(workspace, origin.snapshot.warehouse, { ...options, onEvent })
+    .run(origin, async (resumed) => {
+      const rest = await remainder(workspace, proposal, resumed, options.stopIfSuperseded)
+      return rest && share(rest)
+    })
+    .finally(() => lineage?.close())
+}
+
+/**
+ * Builds what a plan lists, then points the environment's views. A model that fails stops only its descendants. It sends the
+ * project's alerts.
+ */
 export async function apply(
   workspace: Workspace,
   proposal: Proposal,
   options: ApplyOptions = {},
 ): Promise<ApplyResult> {
-  checkAllowed(workspace, proposal)
-  const origin = await current(workspace, proposal)
-  if (!hasWork(origin.plan)) return new Report(options).result
-  const { Executor } = await import('../execute/executor.ts')
-  const executor = new Executor(workspace, origin.snapshot.warehouse, options)
-  return executor.run(origin, (resumed) => remainder(workspace, proposal, resumed, options.stopIfSuperseded))
+  const work = proposal.options.scheduled ? 'run' : 'apply'
+  const alerts = new Alerts(workspace, proposal.plan.environment)
+  if (work === 'run') alerts.waiting(proposal.options, proposal.models)
+  let hasBegun = false
+  try {
+    const result = await execute(workspace, proposal, options, () => {
+      hasBegun = true
+      alerts.began(work)
+    })
+    if (hasBegun) alerts.ended(work, result, proposal.models)
+    return result
+  } catch (error) {
+    alerts.stopped(work, error)
+    throw error
+  } finally {
+    await alerts.sent()
+  }
 }

@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os'
-import { relative, resolve, sep } from 'node:path'
+import { basename, relative, resolve, sep } from 'node:path'
 import { didYouMean } from '@weft/sql'
 import type { CloseOptions, SchemaName } from '../adapter.ts'
 import type { CodeHost } from '../code/load-rows.ts'
@@ -17,6 +17,7 @@ import type { PlanSettings } from '../plan/plan.ts'
 import { Faults } from '../project/faults.ts'
 import { type Folder, type FolderConfig, type FolderOptions, openFolder } from '../project/folder.ts'
 import { type LoadOptions, loadProject, type Project } from '../project/load-project.ts'
+import type { Drafts } from '../project/project-files.ts'
 import { type Environment, modelsOf, PROD, type State } from '../state/state.ts'
 import { parseEnd, parseStart } from '../time/parse-time.ts'
 import { type Catalog, targetOf, Warehouse } from '../warehouse.ts'
@@ -45,6 +46,7 @@ export interface WorkspaceOptions extends DriverSource {
   readonly formats?: readonly ProjectFormat[]
   /** For a dbt project: the folder of profiles.yml. */
   readonly profilesDirectory?: string
+  readonly drafts?: Drafts
   /** Takes what templates log. */
   readonly log?: (text: string) => void
 }
@@ -102,6 +104,11 @@ export class Workspace {
     }
   }
 
+  /** What the project is called where others hear of it. */
+  get name(): string {
+    return this.config.project || basename(this.directory)
+  }
+
   get user(): string {
     const { username, env } = this.config
     try {
@@ -138,8 +145,9 @@ export class Workspace {
     return this.folders.map((folder) => openFolder(folder, this.folderOptions, new Faults()).folder)
   }
 
-  private get folderOptions(): FolderOptions {
-    return { ...this.settings, cache: this.options.cache ?? true, formats: this.options.formats }
+  get folderOptions(): FolderOptions {
+    const { cache = true, formats, drafts } = this.options
+    return { ...this.settings, cache, formats, drafts }
   }
 
   get format(): ProjectFormat | undefined {
@@ -150,7 +158,8 @@ export class Workspace {
     return loadProject({ ...this.folderOptions, folders: this.folders, deployed, only })
   }
 
-  private async modelsOfOthers(): Promise<Model[]> {
+  /** Those that prod has of the projects which are not open. */
+  async modelsOfOthers(): Promise<Model[]> {
     const open = this.folders.map(({ config }) => config.project)
     // Without its adapter, a project can still be linted and rendered. Whatever needs the warehouse fails on connecting.
     const { connection } = this.config

@@ -1,5 +1,5 @@
 import { WeftError } from '../errors.ts'
-import type { YamlMap } from '../files/yaml.ts'
+import { isYamlMap, type YamlMap } from '../files/yaml.ts'
 import { checkZone } from '../time/cron.ts'
 import { strftime } from '../time/format-time.ts'
 import { expiryOf } from '../time/parse-time.ts'
@@ -26,10 +26,12 @@ const off = withDefault(flag, false)
 const on = withDefault(flag, true)
 const maybeText = optional(text)
 const texts = listOf(text)
-const timeToLive = withDefault(
-  checkedText((span) => expiryOf(span, 0)),
-  'in 1 week',
-)
+const timeSpan = (usual: string) =>
+  withDefault(
+    checkedText((span) => expiryOf(span, 0)),
+    usual,
+  )
+const timeToLive = timeSpan('in 1 week')
 const scheduler = section({ type: withDefault(oneOf('builtin'), 'builtin') })
 
 const lowerCased: Reader<readonly string[]> = taking(
@@ -89,45 +91,68 @@ const nameMappings: Reader<readonly NameMapping[]> = taking(
 const categorizing = withDefault(oneOf('full', 'semi', 'off'), 'full')
 const autoCategorize = section({ sql: categorizing, seed: categorizing, external: categorizing, python: categorizing })
 
-const notificationTargets = listOf(
-  section({
-    type: oneOf('slack_webhook', 'slack_api', 'smtp', 'console'),
-    notify_on: listOf(
-      oneOf(
-        'apply_start',
-        'apply_end',
-        'apply_failure',
-        'run_start',
-        'run_end',
-        'run_failure',
-        'migration_start',
-        'migration_end',
-        'migration_failure',
-        'audit_failure',
-      ),
+const targetFields = section({
+  type: oneOf('slack_webhook', 'slack_api', 'smtp', 'webhook', 'console'),
+  notify_on: listOf(
+    oneOf(
+      'apply_start',
+      'apply_end',
+      'apply_failure',
+      'run_start',
+      'run_end',
+      'run_failure',
+      'migration_start',
+      'migration_end',
+      'migration_failure',
+      'audit_failure',
+      'late_data',
     ),
-    url: maybeText,
-    token: maybeText,
-    channel: maybeText,
-    host: maybeText,
-    port: withDefault(wholeNumber(1), 465),
-    user: maybeText,
-    password: maybeText,
-    sender: maybeText,
-    recipients: texts,
-    subject: maybeText,
-  }),
+  ),
+  url: maybeText,
+  token: maybeText,
+  channel: maybeText,
+  host: maybeText,
+  port: withDefault(wholeNumber(1), 465),
+  user: maybeText,
+  password: maybeText,
+  sender: maybeText,
+  recipients: texts,
+  subject: maybeText,
+})
+
+const NEEDED = {
+  slack_webhook: ['url'],
+  slack_api: ['token', 'channel'],
+  smtp: ['host', 'sender'],
+  webhook: ['url'],
+  console: [],
+} as const
+
+/** A value may be empty, as one from a variable that only prod sets is. Its alerts then fail, with a warning. */
+const notificationTarget: typeof targetFields = taking(
+  () => schemaOf(targetFields),
+  (value, path, report) => {
+    const target = targetFields(value, path, report)
+    for (const key of NEEDED[target.type] ?? [])
+      if (isYamlMap(value) && !Object.hasOwn(value, key))
+        report(path, `is of type ${target.type}, and has no ${key}.`, 'Add it.')
+    return target
+  },
 )
 
+const notificationTargets = listOf(notificationTarget)
+
 const cicdBot = section({
-  type: withDefault(oneOf('github'), 'github'),
+  type: withDefault(oneOf('github', 'gitlab'), 'github'),
+  deploy_on: withDefault(listOf(oneOf('approval', 'merge')), ['approval', 'merge']),
+  sample_rows: withDefault(wholeNumber(0), 0),
   merge_method: optional(oneOf('merge', 'squash', 'rebase')),
   enable_deploy_command: off,
   command_namespace: maybeText,
   invalidate_environment_after_deploy: on,
   auto_categorize_changes: optional(autoCategorize),
   pr_include_unmodified: optional(flag),
-  skip_pr_backfill: on,
+  skip_pr_backfill: off,
   default_pr_start: maybeText,
   pr_min_intervals: optional(wholeNumber(0)),
   pr_environment_name: maybeText,
@@ -211,10 +236,12 @@ export const rootSettings = section({
   linter: section({ enabled: off, rules: lowerCased, warn_rules: lowerCased, ignored_rules: lowerCased }),
   cicd_bot: optional(cicdBot),
   notification_targets: notificationTargets,
+  late_after: timeSpan('in 1 hour'),
   users: listOf(
     section({
       username: text,
       github_username: maybeText,
+      gitlab_username: maybeText,
       slack_username: maybeText,
       email: maybeText,
       roles: listOf(oneOf('required_approver')),
@@ -237,3 +264,6 @@ export const rootSettings = section({
 })
 
 export type RootSettings = ReturnType<typeof rootSettings>
+
+/** With every default, if the project has no such section. */
+export const botSettings = ({ cicdBot: given }: Pick<RootSettings, 'cicdBot'>) => given ?? cicdBot({}, [], () => {})

@@ -20,12 +20,14 @@ const secretsIn = (env: Environment): [name: string, value: string][] =>
     )
     .sort(([, a], [, b]) => b.length - a.length)
 
+/** Gives what takes the secrets out of texts. */
+export function secretHider(env: Environment): (text: string) => string {
+  const values = secretsIn(env).flatMap(([, value]) => [value, encodeURIComponent(value)])
+  return (text) => values.reduce((left, value) => left.replaceAll(value, '***'), text)
+}
+
 /** For a message, which may repeat the address or the statement that failed. */
-export const withoutSecrets = (text: string, env: Environment): string =>
-  secretsIn(env).reduce(
-    (left, [, value]) => left.replaceAll(value, '***').replaceAll(encodeURIComponent(value), '***'),
-    text,
-  )
+export const withoutSecrets = (text: string, env: Environment): string => secretHider(env)(text)
 
 /** For SQL that plans and state keep: a secret's name stands in for its value. */
 export const withStandIns = (sql: string, env: Environment): string =>

@@ -48,6 +48,12 @@ export interface ApplyOptions {
   readonly signal?: AbortSignal
   /** A run stops if a plan changes its environment meanwhile. Otherwise it goes on with the new models. */
   readonly stopIfSuperseded?: boolean
+  /** Only the steps of the models that these selectors pick, and no promotion. Applying all of the plan later does the rest. */
+  readonly models?: readonly string[]
+  /** The same for one step, by its index in the plan. */
+  readonly step?: number
+  /** Takes each OpenLineage event, whether or not `OPENLINEAGE_URL` is set. */
+  readonly onLineage?: (event: object) => void
 }
 
 export interface ApplyResult {

@@ -129,6 +129,7 @@ export class Executor {
         signal,
         session: this.session,
         concurrency: adapter.concurrency,
+        sideBySide: adapter.sideBySide,
         dialect: DIALECTS[driver.dialect],
         idioms: input.settings.idioms,
         directory: workspace.directory,

@@ -1,4 +1,4 @@
-import type { Session } from '../adapter.ts'
+import type { Adapter, Session } from '../adapter.ts'
 import type { Model } from '../model/model.ts'
 import { keyOf, objectSql } from '../names.ts'
 import { isLasting, patiently } from '../patience.ts'
@@ -22,6 +22,7 @@ export interface RoundContext extends Omit<StepContext, 'session'> {
   /** The session of one of the workers. The first is the command's own. */
   session(worker: number): Promise<Session>
   readonly concurrency: number
+  readonly sideBySide?: Adapter['sideBySide']
 }
 
 /** A turn that runs steps. */

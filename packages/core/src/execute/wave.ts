@@ -46,7 +46,7 @@ export class Waves {
     const ready = this.enabled ? this.readySteps() : []
     if (ready.length < FEWEST_STEPS) return false
     const { round } = this
-    const { turns, concurrency, session: sessionOf } = round.context
+    const { turns, concurrency, sideBySide, session: sessionOf } = round.context
     const [session, ...helpers] = await Promise.all([
       sessionOf(0),
       ...Array.from({ length: concurrency - 1 }, (_, i) => sessionOf(i + 1)),
@@ -79,7 +79,7 @@ export class Waves {
       }
     }
     const { covers, makes } = round.stepTurn(session, ready)
-    const held = await turns.take(session, () => ({ covers, makes, helpers, work }), helpers)
+    const held = await turns.take(session, () => ({ covers, makes, helpers, work: () => sideBySide?.(work) ?? work() }), helpers)
     if (held) await turns.perform(session, held)
     for (const lane of committed) lane.committed()
     for (const error of failures) this.takeIn(error)

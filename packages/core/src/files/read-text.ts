@@ -23,13 +23,16 @@ export function unreadable(error: unknown, file: string): unknown {
   return new WeftError({ code: message === MISSING[0] ? 'missing-file' : 'unreadable-file', message, file, hint })
 }
 
+/** Text with the line breaks that all offsets count on. */
+export const asRead = (text: string): string => text.replace(/\r\n?/g, '\n')
+
 let utf8: InstanceType<typeof TextDecoder> | undefined
 
 /** A file's UTF-8 text, with no byte-order mark and `\n` for each line break. Throws a WeftError that calls the file `shownAs`. */
 export function readText(path: string, shownAs = path): string {
   utf8 ??= new TextDecoder('utf-8', { fatal: true })
   try {
-    return utf8.decode(readFileSync(path)).replace(/\r\n?/g, '\n')
+    return asRead(utf8.decode(readFileSync(path)))
   } catch (error) {
     throw unreadable(error, shownAs)
   }

@@ -1,4 +1,5 @@
 import type { Span } from '@weft/jinja'
+import type { Position } from '@weft/sql'
 import type { Layer } from '../config/layers.ts'
 import type { ConfigOptions } from '../config/load-config.ts'
 import type { EnvironmentVariables } from '../config/render-config.ts'
@@ -45,6 +46,20 @@ export interface Origin {
   readonly facts: unknown
 }
 
+export interface MacroSummary {
+  /** As it is called: with `@`, or bare inside a template's tags. */
+  readonly name: string
+  readonly signature?: string
+  readonly file?: string
+  readonly line?: number
+}
+
+export interface ForeignReference {
+  readonly key: string
+  readonly function: string
+  readonly args: readonly string[]
+}
+
 export interface ForeignProject {
   readonly declarations: readonly Declaration[]
   /** The files of settings that it has read, which are then none of Weft's own. */
@@ -57,6 +72,13 @@ export interface ForeignProject {
   unitTests(models: Models): readonly UnitTest[]
   /** A query that is only ever rendered. */
   analysis(name: string): Template | undefined
+  /** A model's file with another text. Nothing says that more than this model may have changed. Throws at its faults. */
+  redeclare(file: ProjectFile): Declaration | undefined
+  macros(): readonly MacroSummary[]
+  /** The calls by which templates name its models. */
+  references(): readonly ForeignReference[]
+  /** Where its files of settings name a column of a model. */
+  mentions(key: string, column: string): readonly { readonly file: string; readonly position: Position }[]
 }
 
 export interface ForeignInput {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { join, resolve, sep } from 'node:path'
 import type { Diagnostic } from '@weft/sql'
 import { WeftError } from '../errors.ts'
@@ -6,9 +6,9 @@ import { startsWithModelBlock } from '../foreign/format.ts'
 import { Cache, cacheFolderOf } from '../project/cache.ts'
 import { Faults } from '../project/faults.ts'
 import type { Folder, FolderConfig } from '../project/folder.ts'
-import { ProjectFiles } from '../project/project-files.ts'
+import { type ProjectFile, ProjectFiles } from '../project/project-files.ts'
 import type { LoadSettings } from '../project/settings.ts'
-import { writeWhole } from '../tools/write-file.ts'
+import { savedLike, writeWhole } from '../tools/write-file.ts'
 import { type FileFormatting, formatFile } from './format-file.ts'
 import { restyled, type Style } from './style.ts'
 
@@ -42,12 +42,6 @@ function realPath(path: string, folders: readonly FolderConfig[]): string {
   })
 }
 
-/** The text with the byte-order mark and the line endings that the file has now. */
-function savedLike(path: string, text: string): string {
-  const saved = readFileSync(path, 'utf8')
-  return (saved.startsWith('\ufeff') ? '\ufeff' : '') + (saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text)
-}
-
 /** Opening a project compiles its macros, which files that are formatted already have no need of. */
 function lazySettings(open: () => readonly Folder[]): (root: string) => LoadSettings | undefined {
   let opened: readonly Folder[] | undefined
@@ -55,6 +49,13 @@ function lazySettings(open: () => readonly Folder[]): (root: string) => LoadSett
     opened ??= new Faults().attempt({ text: '' }, open) ?? []
     return opened.find((folder) => folder.root === root)?.settings
   }
+}
+
+/** Gives nothing for a template of another format, and for a file that says `formatting false`. */
+export function formatOwnFile(file: ProjectFile, formatting: FileFormatting): string | undefined {
+  const isTemplate =
+    formatting.config.projectFormat && file.path.startsWith('models/') && !startsWithModelBlock(file.text)
+  return isTemplate ? undefined : formatFile(file, formatting)
 }
 
 /** Formats each file by itself, so that a fault in one keeps no other from being formatted. */
@@ -84,8 +85,7 @@ export function formatFolders(folders: readonly FolderConfig[], options: FolderF
     const formatting = { config, style, formatted, settings: () => settingsOf(root), transpile: options.transpile }
     for (const file of files.read(paths.filter((path) => wanted.length === 0 || isWanted(join(directory, path))))) {
       faults.attempt(file, () => {
-        const isTemplate = config.projectFormat && file.path.startsWith('models/') && !startsWithModelBlock(file.text)
-        const text = isTemplate ? undefined : formatFile(file, formatting)
+        const text = formatOwnFile(file, formatting)
         if (text === undefined) return skipped++
         if (text === file.text) return unchanged++
         const path = join(directory, file.path)

@@ -1,8 +1,9 @@
 import { renamedValidity } from '../kinds/scd.ts'
 import { describedAlike } from '../lineage/descriptions.ts'
+import { allReads } from '../lineage/reads.ts'
 import { hasObject, isStored, type Model, type Models, type Read } from '../model/model.ts'
 import { withDescendants } from './graph.ts'
-import type { Change } from './plan.ts'
+import type { Change, Plan } from './plan.ts'
 
 interface Delta {
   readonly rows: boolean
@@ -210,6 +211,7 @@ export function describeChanges(
       const verdict = {
         breaking: delta.rows || delta.changed.length + delta.removed.length > 0,
         forwardOnly: forwardOnly.has(model.key) || undefined,
+        columns: { added: delta.added, changed: delta.changed, removed: delta.removed },
       }
       const reasons = direct
         ? [...ownReasons(old, model, delta), ...inherited]
@@ -231,4 +233,32 @@ export function describeChanges(
     return model && !deltas.has(key) && before.has(key) && hasObject(model) ? model.name : []
   })
   return { changes, spared }
+}
+
+/** Why each model that a plan spares keeps its version, by name. */
+export function whySpared(
+  { changes, spared }: Pick<Plan, 'changes' | 'spared'>,
+  all: Iterable<Model>,
+): Map<string, string> {
+  const models = new Map(Array.from(all, (model) => [model.key, model]))
+  const changed = new Set(changes.flatMap(({ model, columns }) => (columns ? model : [])))
+  const wanted = new Set(spared)
+  const reasonOf = (model: Model) => {
+    const parents = model.parents.flatMap((key) => models.get(key) ?? [])
+    const reads = allReads(model)
+    const partial = parents
+      .filter(({ name }) => changed.has(name))
+      .map(({ key, name, columns }) => {
+        const read = columns.flatMap((column) => (reads.has(`${key}/${column.name}`) ? column.name : []))
+        return `of ${name} it reads ${read.length > 0 ? `only ${listed(read)}` : 'no column'}`
+      })
+    if (partial.length > 0) return partial.join('; ')
+    const kept = parents.flatMap(({ name }) => (wanted.has(name) ? name : []))
+    return kept.length > 0
+      ? `it reads ${listed(kept)}, which ${kept.length > 1 ? 'are' : 'is'} spared`
+      : 'it reads nothing that changed'
+  }
+  return new Map(
+    [...models.values()].flatMap((model) => (wanted.has(model.name) ? [[model.name, reasonOf(model)]] : [])),
+  )
 }

@@ -102,6 +102,8 @@ export interface Change {
   readonly breaking?: boolean
   readonly forwardOnly?: boolean
   readonly reasons: readonly string[]
+  /** For a model with a new version. A changed `*` stands for columns that are not known. */
+  readonly columns?: Readonly<Record<'added' | 'changed' | 'removed', readonly string[]>>
   /** The model's text, for a diff. */
   readonly before?: string
   readonly after?: string

@@ -20,7 +20,10 @@ const heldTo = (table: TableRecord | undefined): number | undefined =>
   table?.type !== 'table' ? undefined : table.unit ? endOf(table.filled) : table.scheduledTo
 
 /** Works out each model's span. Nothing here lists intervals, so a span of fifty years costs what a day does. */
-export function spansOf({ models, state, options }: PlanInput, reads: Reads): Map<string, Span> {
+export function spansOf(
+  { models, state, options }: Pick<PlanInput, 'models' | 'state' | 'options'>,
+  reads: Reads,
+): Map<string, Span> {
   const { executionTime: now, environment } = options
   const tableIn = (name: string, key: string) =>
     state.tables.get(state.environments.get(name)?.members[key]?.table ?? '')

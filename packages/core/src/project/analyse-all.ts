@@ -19,6 +19,8 @@ export interface Analysed {
   readonly shows: string
   /** The other tables that its audits read, if any. */
   readonly audited?: readonly string[]
+  /** Its analysis reported a fault, so only an editor has a use for it. */
+  readonly faulty?: boolean
 }
 
 export interface Declared {
@@ -29,6 +31,11 @@ export interface Declared {
   readonly earlier?: Analysed
   /** `earlier` holds whatever the files say now. */
   readonly pinned?: boolean
+  /**
+   * For an editor: the model before an edit. It stands in if this one cannot be analysed, and readers are analysed again
+   * only if the names, types or descriptions of its columns differ. Their hashes are then out of date.
+   */
+  readonly former?: Analysed
 }
 
 /** A model that was analysed before, to be hashed again. A seed keeps its rows, whatever its file holds now. */
@@ -36,6 +43,12 @@ export function redeclared(model: Model): Declared {
   const source = { path: model.file, text: model.source.text }
   const earlier = model.seed && { model, inputs: {}, shows: interfaceOf(model) }
   return { declaration: declarationOf(model), source, earlier, pinned: earlier !== undefined }
+}
+
+function looksAlike(a: Model, b: Model): boolean {
+  const look = ({ dialect, restHash, columns }: Model) =>
+    JSON.stringify([dialect, !restHash, columns.map(({ name, type, description }) => [name, type, description])])
+  return look(a) === look(b)
 }
 
 /** Analyses models parents first. It keeps its own stack, since a chain of models may be thousands long. */
@@ -90,13 +103,13 @@ export class ProjectAnalysis {
 
   /** Analyses the model, or gives a parent that must come first. */
   private async attempt(key: string, onPath: ReadonlySet<string>): Promise<string | undefined> {
-    const { declaration, source, earlier, pinned } = this.declared.get(key) as Declared
+    const { declaration, source, earlier, pinned, former } = this.declared.get(key) as Declared
     if (earlier && pinned) return void this.done.set(key, earlier)
     try {
       const seed = declaration.kind.name === 'SEED' ? seedFileOf(declaration, this.directory) : undefined
       const contentHash =
         seed && (await contentHashOf(seed).catch((error) => this.missingSeed(error, declaration, source)))
-      if (earlier && earlier.model.seed?.contentHash === contentHash) {
+      if (earlier && !earlier.faulty && earlier.model.seed?.contentHash === contentHash) {
         const inputs = Object.entries(earlier.inputs)
         const first = inputs.find(([table]) => this.isPending(table) && !onPath.has(table))
         if (first) return first[0]
@@ -110,7 +123,8 @@ export class ProjectAnalysis {
       return this.analyse(declaration, source, { content, seed: found })
     } catch (error) {
       this.faults.take(error, source)
-      this.failed.add(key)
+      if (former) this.done.set(key, { ...former, faulty: true })
+      else this.failed.add(key)
       return undefined
     }
   }
@@ -160,6 +174,7 @@ export class ProjectAnalysis {
     this.places.set(key, tables)
     for (const table of tables.keys()) asked.add(table)
     if (pending()) return pending()
+    const faultsBefore = faults.added
     const report = (error: SqlError, audit?: AuditUse) => {
       const file = (audit && this.auditSource?.(audit)) || source
       // An external model's offsets are not those of the YAML file that lists it.
@@ -186,10 +201,12 @@ export class ProjectAnalysis {
     const inputs = [...asked, ...bare.map(({ meant }) => meant)]
       .filter((table) => table !== key)
       .map((table) => [table, this.done.get(table)?.shows ?? ''])
+    const { former } = this.declared.get(key) as Declared
     this.done.set(key, {
       model,
+      faulty: faults.added > faultsBefore || undefined,
       inputs: Object.fromEntries(inputs),
-      shows: interfaceOf(model) + descriptionsHash(model),
+      shows: former && looksAlike(former.model, model) ? former.shows : interfaceOf(model) + descriptionsHash(model),
       audited: audited.size > 0 ? [...audited] : undefined,
     })
     this.rendered.delete(key)

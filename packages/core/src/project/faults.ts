@@ -37,6 +37,9 @@ export const quietly = <T>(work: () => T): T | undefined => reporting(() => {}, 
 
 /** Gathers a project's faults, so that all of them are reported at once. */
 export class Faults {
+  /** How often a fault has been added here, though it was known. */
+  added = 0
+
   constructor(
     private readonly settingPlaces: Config['sqlPlaces'] = {},
     private readonly root = '',
@@ -53,6 +56,7 @@ export class Faults {
   }
 
   add(given: Diagnostic): void {
+    this.added++
     const diagnostic = given.file && !isAbsolute(given.file) ? { ...given, file: this.root + given.file } : given
     this.found.set(JSON.stringify([diagnostic.file, diagnostic.position, diagnostic.message]), diagnostic)
   }

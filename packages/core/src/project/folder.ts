@@ -10,7 +10,7 @@ import type { FileToDeclare } from '../model/declare.ts'
 import { statementsOf } from '../model/sql-file.ts'
 import { cacheFolderOf } from './cache.ts'
 import { type Faults, inSetting } from './faults.ts'
-import { ProjectFiles } from './project-files.ts'
+import { type Drafts, ProjectFiles } from './project-files.ts'
 import { refusePython } from './python.ts'
 import { readAudits } from './read-audits.ts'
 import type { LoadSettings } from './settings.ts'
@@ -27,6 +27,7 @@ export interface Folder extends FolderConfig {
   readonly settings: LoadSettings
   /** Absent if nothing is to be cached. */
   readonly cacheFolder?: string
+  readonly drafts?: Drafts
   readonly format?: ProjectFormat
   /** What it holds in that format, once its models are loaded. */
   readonly foreign?: ForeignProject
@@ -37,6 +38,8 @@ export interface FolderOptions {
   readonly defaultCatalog: string
   readonly cache: boolean
   readonly formats?: readonly ProjectFormat[]
+  /** For the first project's files. */
+  readonly drafts?: Drafts
 }
 
 export interface OpenFolder {
@@ -63,7 +66,8 @@ function checkHooks({ config, settings }: Folder, faults: Faults): void {
 export function openFolder(given: FolderConfig, options: FolderOptions, all: Faults): OpenFolder {
   const { directory, root, config } = given
   const faults = all.within(root, config.sqlPlaces)
-  const files = new ProjectFiles(directory, config.ignorePatterns, faults)
+  const drafts = root ? undefined : options.drafts
+  const files = new ProjectFiles(directory, config.ignorePatterns, faults, drafts)
   const cacheFolder = options.cache ? cacheFolderOf(directory, config) : undefined
   const paths = ['models', ...Object.keys(LIBRARY_FOLDERS)]
     .flatMap((folder) => files.find(folder, ...CODE_EXTENSIONS))
@@ -101,6 +105,7 @@ export function openFolder(given: FolderConfig, options: FolderOptions, all: Fau
     ...given,
     settings,
     cacheFolder,
+    drafts,
     format: options.formats?.find(({ name }) => name === config.projectFormat),
   }
   checkHooks(folder, faults)

@@ -1,5 +1,5 @@
 import type { AuditUse, Declaration, Model, Models } from '../model/model.ts'
-import { ProjectAnalysis } from './analyse-all.ts'
+import { type Analysed, type Declared, ProjectAnalysis } from './analyse-all.ts'
 import { buildOrder } from './build-order.ts'
 import { Declarations } from './declarations.ts'
 import { Faults } from './faults.ts'
@@ -32,25 +32,50 @@ function auditSource(opened: readonly OpenFolder[], { name, body }: AuditUse) {
   return undefined
 }
 
-/** Reads and analyses the files of some projects. Throws a WeftError that lists every fault. */
-export async function loadProject(options: LoadOptions): Promise<Project> {
-  const faults = new Faults(options.folders[0].config.sqlPlaces)
+/** A project's files, read and not yet analysed. */
+export interface DeclaredProject {
+  readonly declared: ReadonlyMap<string, Declared>
+  readonly folders: readonly Folder[]
+  /** Analyses some models and their ancestors, or all. Their faults go to `faults`. */
+  analyse(
+    declared: ReadonlyMap<string, Declared>,
+    faults: Faults,
+    keys?: Iterable<string>,
+  ): Promise<{ project: Project; analysed: ReadonlyMap<string, Analysed> }>
+  /** Keeps the analysis of a project that has no faults in the cache. */
+  save(analysed: ReadonlyMap<string, Analysed>): void
+}
+
+export async function declareProject(options: LoadOptions, faults: Faults): Promise<DeclaredProject> {
   const opened = options.folders.map((folder) => openFolder(folder, options, faults))
   const declarations = new Declarations(faults)
   const folders: Folder[] = []
   for (const one of opened) folders.push({ ...one.folder, foreign: await declarations.addFolder(one) })
   const first = folders[0] as Folder
-  // A template that failed has no model, and its readers would only repeat that.
-  if (first.foreign && !options.despiteFaults) faults.throwIfAny()
   declarations.addDeployed(options.deployed ?? [])
+  return {
+    declared: declarations.byKey,
+    folders,
+    async analyse(declared, found, keys = declared.keys()) {
+      const sourceOf = (use: AuditUse) => auditSource(opened, use)
+      const analysis = new ProjectAnalysis(declared, first.settings, first.directory, found, sourceOf)
+      await analysis.run(keys)
+      return { project: { ...first, folders, models: buildOrder(analysis.done) }, analysed: analysis.done }
+    },
+    save: (analysed) => declarations.save(analysed),
+  }
+}
 
-  const declared = declarations.byKey
-  const analysis = new ProjectAnalysis(declared, first.settings, first.directory, faults, (use) =>
-    auditSource(opened, use),
-  )
-  if (options.only) faults.throwIfAny()
-  await analysis.run(options.only?.([...declared.values()].map(({ declaration }) => declaration)) ?? declared.keys())
-  if (!options.despiteFaults) faults.throwIfAny()
-  if (!options.only && faults.count === 0) declarations.save(analysis.done)
-  return { ...first, folders, models: buildOrder(analysis.done) }
+/** Reads and analyses the files of some projects. Throws a WeftError that lists every fault. */
+export async function loadProject(options: LoadOptions): Promise<Project> {
+  const { only, despiteFaults } = options
+  const faults = new Faults(options.folders[0].config.sqlPlaces)
+  const { declared, folders, analyse, save } = await declareProject(options, faults)
+  // A template that failed has no model, and its readers would only repeat that.
+  if ((folders[0]?.foreign && !despiteFaults) || only) faults.throwIfAny()
+  const wanted = only?.([...declared.values()].map(({ declaration }) => declaration))
+  const { project, analysed } = await analyse(declared, faults, wanted)
+  if (!despiteFaults) faults.throwIfAny()
+  if (!only && faults.count === 0) save(analysed)
+  return project
 }

@@ -10,17 +10,23 @@ export interface ProjectFile {
   readonly text: string
 }
 
+/** Texts that an editor has not saved, by their paths from the project's folder. They stand in for the files. */
+export type Drafts = ReadonlyMap<string, string>
+
 /** Finds and reads the files of one project. A file that cannot be read is a fault, and is left out. */
 export class ProjectFiles {
   constructor(
     readonly directory: string,
     private readonly ignore: readonly string[],
     readonly faults: Faults,
+    private readonly drafts?: Drafts,
   ) {}
 
   read(paths: readonly string[]): ProjectFile[] {
     return paths.flatMap((path) => {
-      const text = this.faults.attempt({ path, text: '' }, () => readText(join(this.directory, path), path))
+      const text =
+        this.drafts?.get(path) ??
+        this.faults.attempt({ path, text: '' }, () => readText(join(this.directory, path), path))
       return text === undefined ? [] : { path, text }
     })
   }
@@ -31,7 +37,7 @@ export class ProjectFiles {
 
   /** The same, with nothing ignored. */
   unfiltered(): ProjectFiles {
-    return new ProjectFiles(this.directory, [], this.faults)
+    return new ProjectFiles(this.directory, [], this.faults, this.drafts)
   }
 
   externalFiles(): string[] {

@@ -4,6 +4,7 @@ import { housekeep } from '../execute/housekeeping.ts'
 import { keepsHistory } from '../model/model.ts'
 import { keyOf, shownName } from '../names.ts'
 import type { Project } from '../project/load-project.ts'
+import { Alerts } from '../reporting/alerts.ts'
 import { STATE_FORMAT } from '../state/formats.ts'
 import { environmentLease, JANITOR } from '../state/leases.ts'
 import { type Environment, tablesOf, viewsOf } from '../state/state.ts'
@@ -29,7 +30,17 @@ export interface StateImport {
 /** Brings state to this release's format, and keeps a backup of it as it was. `from` is absent if there is no state. */
 export async function migrate(workspace: Workspace): Promise<{ from?: number; to: number }> {
   const { format: from } = (await workspace.snapshot('read')).warehouse.store
-  if (from !== undefined && from < STATE_FORMAT) await (await workspace.connect('write')).store.prepare()
+  if (from === undefined || from === STATE_FORMAT) return { from, to: STATE_FORMAT }
+  const alerts = new Alerts(workspace).began('migration')
+  try {
+    await (await workspace.connect('write')).store.prepare()
+    alerts.ended('migration')
+  } catch (error) {
+    alerts.stopped('migration', error)
+    throw error
+  } finally {
+    await alerts.sent()
+  }
   return { from, to: STATE_FORMAT }
 }
 

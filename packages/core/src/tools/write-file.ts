@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { WeftError } from '../errors.ts'
 import { errorCode } from '../files/read-text.ts'
 
@@ -23,4 +23,10 @@ export function writeWhole(path: string, text: string, shownAs = path, mode?: nu
       hint: 'Check that its folder exists, and that you may write there.',
     })
   }
+}
+
+/** The text with the byte-order mark and the line endings that the file has now. */
+export function savedLike(path: string, text: string): string {
+  const saved = existsSync(path) ? readFileSync(path, 'utf8') : ''
+  return (saved.startsWith('\ufeff') ? '\ufeff' : '') + (saved.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text)
 }

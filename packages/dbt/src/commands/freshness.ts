@@ -1,4 +1,4 @@
-import { WeftError, type Workspace } from '@weft/core'
+import { Alerts, formatTimestamp, WeftError, type Workspace } from '@weft/core'
 import { type LateHost, reported, selectModels } from '@weft/core/toolkit'
 import type { Node } from '../project/node.ts'
 import type { DbtProject } from '../project/project.ts'
@@ -82,6 +82,7 @@ export async function sourceFreshness(
   const chosen = options.select && new Set(selectModels(options.select, project.models, project))
   const host = await hostOn(workspace, 'read', workspace.environmentName(undefined), options.executionTime)
   const results: Freshness[] = []
+  const owners = new Map<string, string | undefined>()
   for (const node of dbt.nodes.filter(({ type, key }) => type === 'source' && (chosen?.has(key) ?? true))) {
     const { warn_after, error_after } = criteriaOf(node)
     const [warnAfter, errorAfter] = [limitOf(node, warn_after), limitOf(node, error_after)]
@@ -92,6 +93,7 @@ export async function sourceFreshness(
     const loadedAt = typeof rows[0]?.[0] === 'string' ? instantOf(rows[0][0], node) : undefined
     const age = loadedAt === undefined ? undefined : host.late.when.times.execution - loadedAt
     const exceeds = (limit: number) => (age ?? Number.MAX_VALUE) > limit
+    owners.set(`${node.source}.${node.name}`, project.models.get(node.key)?.owner)
     results.push({
       source: `${node.source}.${node.name}`,
       status: exceeds(errorAfter) ? 'error' : exceeds(warnAfter) ? 'warn' : 'pass',
@@ -99,5 +101,13 @@ export async function sourceFreshness(
       age,
     })
   }
+  const late = results
+    .filter(({ status }) => status !== 'pass')
+    .map(({ source, status, loadedAt }) => ({
+      model: source,
+      owner: owners.get(source),
+      message: `It is past its ${status}_after: ${loadedAt === undefined ? 'it has no rows' : `its newest row is from ${formatTimestamp(loadedAt)} UTC`}.`,
+    }))
+  await new Alerts(workspace).late(late).sent()
   return results
 }

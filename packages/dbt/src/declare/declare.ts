@@ -12,6 +12,7 @@ import {
   variablesOf,
   type YamlMap,
 } from '@weft/core/toolkit'
+import { testIdOf } from '../artifacts/ids.ts'
 import { Bundler, FORMAT, hookTexts, scriptTexts } from '../late/bundle.ts'
 import { CONTRACT } from '../late/contract.ts'
 import { hooksOf } from '../project/configs.ts'
@@ -51,7 +52,7 @@ export interface Facts {
   readonly source?: string
   readonly version?: 'latest' | 'old'
   readonly config: Json
-  readonly tests: readonly (readonly [name: string, generic?: string])[]
+  readonly tests: readonly (readonly [name: string, generic: string | undefined, id: string])[]
   readonly exposures: readonly string[]
 }
 
@@ -158,7 +159,7 @@ export class Declarer {
     const { node, tests } = this
     const { type, name, owner, fqn, source, version, isLatest } = node
     const { 'pre-hook': _, 'post-hook': __, ...config } = node.config
-    const carried = tests.map((test) => [test.name, test.test?.name] as const)
+    const carried = tests.map((test) => [test.name, test.test?.name, testIdOf(test)] as const)
     return {
       id: idOf(node),
       type,

@@ -86,7 +86,7 @@ export class DbtProject {
       target,
       quoting,
     }
-    const files = new ProjectFiles(directory, config.ignorePatterns, faults)
+    const files = new ProjectFiles(directory, config.ignorePatterns, faults, folder.drafts)
     this.resources = new Resources(this.packages, files, (owner) => ({ ...base, target, vars: this.varsOf(owner) }))
     this.macros = new Macros(this.resources.macros, this.view)
 

@@ -1,0 +1,2 @@
+export { serve } from './server.ts'
+export { buildSite } from './site.ts'

@@ -1,0 +1,11 @@
+/** What editors and the web pages build on. It is apart from the index, so that no command loads it unasked. */
+export * from './editing/catalogue.ts'
+export * from './editing/completion.ts'
+export * from './editing/documents.ts'
+export * from './editing/formatting.ts'
+export * from './editing/inspection.ts'
+export * from './editing/live-project.ts'
+export * from './editing/navigation.ts'
+export * from './editing/rename.ts'
+export { type Location, markedRange } from './editing/symbols.ts'
+export { asRead } from './files/read-text.ts'
