@@ -8,6 +8,8 @@ export default defineConfig({
     globalSetup: ['scripts/test-setup.js'],
     // Tests spend much of their time waiting for a database or a command.
     maxWorkers: '100%',
+    // Loading the engine anew for each file would take longer than most files' tests.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

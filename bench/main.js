@@ -8,12 +8,12 @@ import { engineJobs, floorJobs, growthJobs } from './engine-jobs.js'
 import { BenchError, hasGnuTime, measure } from './measure.js'
 import { networkJobs } from './network-jobs.js'
 import { readOptions, USAGE } from './options.js'
-import { stopPostgres } from './postgres.js'
 import { rowJobs } from './row-jobs.js'
 import { intervalJobs, seedJobs } from './scale-jobs.js'
 import { shapeJobs } from './shape-jobs.js'
 import { startupJobs } from './startup-jobs.js'
 import { transpilerJobs } from './transpiler-jobs.js'
+import { viewJobs } from './view-jobs.js'
 
 const speedUp = { title: 'Speed-up', of: (ours, theirs) => theirs.seconds / ours.seconds }
 const cost = { title: 'Ratio', of: (ours, theirs) => ours.seconds / theirs.seconds }
@@ -89,6 +89,7 @@ function groupsOf(options) {
       ratio: speedUp,
       jobs: dbtJobs(options),
     },
+    { name: 'views', title: `Views, ${options.models} models`, jobs: viewJobs(options) },
     { name: 'seeds', title: 'Seeds', ...besideSqlmesh, jobs: seedJobs(options) },
     {
       name: 'intervals',
@@ -129,7 +130,7 @@ const printRow = (cells) => console.log(`| ${cells.map((text, index) => text.pad
 
 /** Prints a Markdown table, a row at a time, because a peer can take minutes over one. */
 async function runGroup({ title, subject = 'Weft', peer, missingFlag, ratio, jobs }, { runs, scratch }) {
-  const header = missingFlag ? [title, subject] : [title, subject, peer, ratio.title, 'Target']
+  const header = missingFlag ? [title, subject] : [title, subject, ...(peer ? [peer, ratio.title] : []), 'Target']
   console.log()
   printRow(header)
   printRow(header.map((_, index) => '-'.repeat(WIDTHS[index])))
@@ -137,20 +138,32 @@ async function runGroup({ title, subject = 'Weft', peer, missingFlag, ratio, job
     const [ours, theirs] = await measure(await job.trials(), Math.min(job.runs, runs), scratch)
     const comparison = theirs
       ? [cell(theirs), `${ratio.of(ours, theirs).toFixed(2)}x`, verdict(job.targets, ours, theirs)]
-      : ['no such command', '', '']
+      : peer
+        ? ['no such command', '', '']
+        : [verdict(job.targets, ours)]
     printRow([job.title, cell(ours), ...comparison].slice(0, header.length))
   }
   if (missingFlag) console.log(`\nTo compare with ${peer}, add ${missingFlag}.`)
 }
 
+/** What stops each server that a group has started. */
+const cleanUp = []
+
+async function stopAll() {
+  for (const stop of cleanUp.splice(0).reverse()) await stop()
+}
+
 async function main(scratch) {
-  const options = { ...readOptions(), scratch }
+  const options = { ...readOptions(), scratch, cleanUp }
   const groups = groupsOf(options)
   if (options.help) return console.log(`${USAGE}\n\nGroups and jobs:\n${listNames(groups)}`)
   const selected = select(groups, options.only)
   console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}.`)
   console.log(`The median of n runs${hasGnuTime ? ', with its peak memory' : '. Install GNU time to see peak memory'}.`)
-  for (const group of selected) await runGroup(group, options)
+  for (const group of selected) {
+    await runGroup(group, options)
+    await stopAll()
+  }
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'weft-bench-'))
@@ -161,6 +174,6 @@ try {
   console.error(`\n${error.message}`)
   process.exitCode = 1
 } finally {
-  await stopPostgres()
+  await stopAll()
   rmSync(scratch, { recursive: true, force: true })
 }

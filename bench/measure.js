@@ -40,7 +40,8 @@ export const prints = (word) => (output) => {
   if (!output.includes(word)) throw new BenchError(`Expected "${word}" in this output:\n${output.slice(-2000)}`)
 }
 
-async function sample({ command, cwd, input, exits, before, check, trips }, scratch) {
+async function sample({ command, cwd, input, exits, before, check, trips, timed }, scratch) {
+  if (timed) return { seconds: await timed() }
   await before?.()
   const report = join(scratch, 'peak-memory')
   const start = performance.now()
@@ -57,7 +58,7 @@ async function sample({ command, cwd, input, exits, before, check, trips }, scra
 /**
  * Times whole processes, and gives each trial's median run. Trials take turns, so that a busy moment slows them alike.
  * A trial is `{ command, cwd, input, exits, before, check, trips }`: `before` and `check` are not timed, `check` may describe
- * the outcome, and `trips` counts round trips. A long trial runs fewer times.
+ * the outcome, and `trips` counts round trips. One that is no process is `{ timed }`, which gives its own seconds. A long trial runs fewer times.
  */
 export async function measure(trials, runs, scratch) {
   const samples = trials.map(() => [])

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { slowProxy } from '../scripts/slow-network.js'
 import { weft } from './commands.js'
 import { prints } from './measure.js'
-import { connectionOf, newDatabase } from './postgres.js'
+import { connectionOf, newServer } from './postgres.js'
 import { APPLY, BenchProject, CLOCK, jobsOf } from './projects.js'
 import { SHAPES } from './shapes.js'
 import { atMost, tripsBelow } from './targets.js'
@@ -12,7 +12,7 @@ const PLAN = ['plan', ...APPLY, ...CLOCK]
 
 /** The warehouse is that Postgres too, so every round trip of a command is counted. */
 async function deploy(project) {
-  const url = await newDatabase(`network_${project.models}`, project.options)
+  const url = await newServer(project.options)
   project.start(SHAPES.fan.files(project.models - 1), connectionOf(url))
   project.run(...PLAN)
   const proxy = await slowProxy(url, DELAY_MS)

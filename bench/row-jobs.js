@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { sqlRunner, weft } from './commands.js'
 import { FIRST_DAY, KINDS, LAST_DAY, QUERY, sourceOf } from './kinds.js'
 import { BenchError } from './measure.js'
-import { connectionOf, newDatabase, postgresRows } from './postgres.js'
+import { connectionOf, newServer, postgresRows } from './postgres.js'
 import { APPLY, BenchProject, DATABASE } from './projects.js'
 import { atMost, memoryBelow } from './targets.js'
 
@@ -19,7 +19,7 @@ async function onDuckdb([own, hand], { rows }) {
 }
 
 async function onPostgres([own, hand], options) {
-  const url = await newDatabase('rows', options)
+  const url = await newServer(options)
   for (const project of [own, hand]) project.empty()
   await postgresRows(url, sourceOf(options.rows))
   await postgresRows(url, 'VACUUM FREEZE source.events')

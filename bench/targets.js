@@ -20,3 +20,5 @@ export const memoryBelow = (megabytes) => ({
 })
 
 export const tripsBelow = (count) => ({ text: `under ${count}`, isMet: (ours) => ours.trips < count })
+
+export const within = (seconds) => ({ text: `${seconds * 1000} ms at most`, isMet: (ours) => ours.seconds <= seconds })

@@ -76,7 +76,12 @@ async function bundleForRelease() {
 
 /** The flags without the commands, which is all that --help needs. */
 const bundleUsage = () =>
-  build({ ...common, outfile: join(app, 'dist/usage.cjs'), external: ['../commands/*', '../completion/*', '*/errors.ts'], minify: true })
+  build({
+    ...common,
+    outfile: join(app, 'dist/usage.cjs'),
+    external: ['../commands/*', '../completion/*', '*/errors.ts'],
+    minify: true,
+  })
 
 async function bundleAlone(outfile) {
   // Valid both as a script and as a module, so any file name will do. The driver is found from the checkout.

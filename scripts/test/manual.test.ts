@@ -3,7 +3,10 @@ import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { root } from '../workspace.js'
 
-const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
+const pages = [
+  'README.md',
+  ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
+]
 const prose = (page) => readFileSync(join(root, page), 'utf8').replace(/^```.*?^```/gms, '')
 const anchorsOf = (page) =>
   [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>

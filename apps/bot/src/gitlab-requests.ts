@@ -8,7 +8,7 @@ const TIMEOUT_MS = 60_000
 const send: RequestHandlerFn = async (endpoint, options = {}) => {
   const { prefixUrl, searchParams, method, headers, body } = options as RequestInit &
     Record<'prefixUrl' | 'searchParams', string>
-  const url = Object.assign(new URL(endpoint, `${prefixUrl}/`), { search: searchParams ?? '' })
+  const url = Object.assign(new URL(endpoint, prefixUrl.replace(/\/*$/, '/')), { search: searchParams ?? '' })
   for (let retries = 0; ; retries++) {
     // A redirect would take the token along.
     const sent = { method, headers, body, redirect: 'manual', signal: AbortSignal.timeout(TIMEOUT_MS) } as const
@@ -20,7 +20,7 @@ const send: RequestHandlerFn = async (endpoint, options = {}) => {
     const seconds = Number(answered['retry-after'] ?? 2 ** retries)
     const passes = !status || status === 429 || status >= 500
     if (!passes || retries === MOST_RETRIES || !(seconds <= LONGEST_WAIT_SECONDS))
-      throw refusedBy('GitLab', status, text.slice(0, 300))
+      throw refusedBy('GitLab', status, `${method} ${url.pathname}: ${text.slice(0, 300)}`)
     await sleep(seconds * 1000)
   }
 }

@@ -52,6 +52,7 @@ export function editingCalls(served: ServedProject) {
       const diagnostics = inspection
         .diagnostics([draft.path])
         .map((one) => ({ ...one, range: one.file === draft.path ? markedRange(draft.text, one) : undefined }))
+        .sort((a, b) => Number(!a.range) - Number(!b.range))
       const models = inspection.modelsIn(draft.path).filter(({ kind }) => kind.name !== 'AUDIT')
       return { diagnostics, models: models.map(({ name, dialect }) => ({ name, dialect })) }
     },

@@ -1,4 +1,3 @@
-import { withThreadsResting } from './side-by-side.ts'
 import { availableParallelism } from 'node:os'
 import {
   type Adapter,
@@ -13,6 +12,7 @@ import {
 import { openDatabase } from './database.ts'
 import { DuckDBSession } from './session.ts'
 import { catalogsOf, IN_MEMORY } from './settings.ts'
+import { withThreadsResting } from './side-by-side.ts'
 
 /** Each running statement holds one of libuv's four threads, and reading a file needs one too. */
 const MAX_CONCURRENCY = 3

@@ -7,4 +7,4 @@ export const markdownText = (text: string): string =>
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/[\\`*[\]|~$]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[-+#=/]|(?<=^\d+)[.)]/gu, '\\$&')
     .replace(/[&<>]/g, (sign) => `&${{ '&': 'amp', '<': 'lt', '>': 'gt' }[sign]};`)
-    .replace(/[@#!%:](?=[\p{L}\d/"])|(?<=\bwww)(?=\.)/giu, '$&\u200b')
+    .replace(/[@#!%:](?=[\p{L}\d/"])|(?<=www)(?=\.)/giu, '$&\u200b')

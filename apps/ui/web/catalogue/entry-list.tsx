@@ -10,7 +10,7 @@ const { model, ...others } = TYPE_TITLES
 const FILTERS = Object.entries({ '': 'All', model, column: 'Columns', ...others })
 
 /** The searchable list beside the catalogue and the graph. Its links stay in the view that it is in. */
-export function EntryList({ entries }: { entries: readonly Entry[] }) {
+export function EntryList({ entries, onChosen }: { entries: readonly Entry[]; onChosen?(): void }) {
   const route = useRoute()
   const { q = '', type = '', column: chosen } = route.params
   const query = useDeferredValue(q)
@@ -42,6 +42,7 @@ export function EntryList({ entries }: { entries: readonly Entry[] }) {
             <a
               key={`${entry.id} ${column?.name}`}
               href={hrefOf(route.view, entry.id, { q, type, column: column?.name })}
+              onClick={onChosen}
               aria-current={(entry.id === route.subject && (!column || column.name === chosen)) || undefined}
             >
               <i className={`dot ${column ? 'column' : entry.type}`} />

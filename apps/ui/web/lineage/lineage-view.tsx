@@ -69,8 +69,8 @@ function Lineage({ catalogue }: { catalogue: Indexed }) {
     ? (byId.get(named?.checks ?? '') ?? named)
     : drawn.reduce<Entry | undefined>((best, one) => (best && links(best) >= links(one) ? best : one), undefined)
   return (
-    <div className="split">
-      <EntryList entries={drawn} />
+    <div className="overlaid">
+      <EntryList entries={drawn} onChosen={() => document.querySelector('main')?.focus()} />
       {entry ? (
         <Around catalogue={catalogue} entry={entry} />
       ) : subject ? (

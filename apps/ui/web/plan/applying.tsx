@@ -2,7 +2,7 @@ import type { Outcome, Progress } from '../../src/job.ts'
 import { Badge } from '../parts/controls.tsx'
 import { Faults, plural } from '../parts/states.tsx'
 import { call } from '../server.ts'
-import { hrefOf } from '../shell/route.ts'
+import { hrefOf, useRoute } from '../shell/route.ts'
 
 function verdictOf({ cancelled, faults, built, promoted }: Outcome, environment: string) {
   if (cancelled && !promoted)
@@ -19,6 +19,7 @@ function verdictOf({ cancelled, faults, built, promoted }: Outcome, environment:
 export function Applying({ progress, onClose }: { progress: Progress; onClose(): void }) {
   const { environment, total, finished, doing, lines, outcome } = progress
   const verdict = outcome && verdictOf(outcome, environment)
+  const { select, forwardOnly } = useRoute().params
   const isInDev = outcome?.promoted && environment !== 'prod'
   return (
     <section className="card applying" aria-label="Progress">
@@ -33,7 +34,7 @@ export function Applying({ progress, onClose }: { progress: Progress; onClose():
             <a className="button" href={hrefOf('environments', environment, { tab: 'diff' })}>
               Compare with prod
             </a>
-            <a className="button primary" href={hrefOf('plan', '', { environment: 'prod' })}>
+            <a className="button primary" href={hrefOf('plan', '', { environment: 'prod', select, forwardOnly })}>
               Promote to prod
             </a>
           </>

@@ -20,14 +20,17 @@ const secretsIn = (env: Environment): [name: string, value: string][] =>
     )
     .sort(([, a], [, b]) => b.length - a.length)
 
-/** Gives what takes the secrets out of texts. */
-export function secretHider(env: Environment): (text: string) => string {
-  const values = secretsIn(env).flatMap(([, value]) => [value, encodeURIComponent(value)])
-  return (text) => values.reduce((left, value) => left.replaceAll(value, '***'), text)
-}
+const starredOut = (secrets: ReturnType<typeof secretsIn>, text: string): string =>
+  secrets.reduce((left, [, value]) => left.replaceAll(value, '***').replaceAll(encodeURIComponent(value), '***'), text)
 
 /** For a message, which may repeat the address or the statement that failed. */
-export const withoutSecrets = (text: string, env: Environment): string => secretHider(env)(text)
+export const withoutSecrets = (text: string, env: Environment): string => starredOut(secretsIn(env), text)
+
+/** Gives what takes secrets, and what stands in for them, out of texts that are published. */
+export function secretHider(env: Environment): (text: string) => string {
+  const secrets = secretsIn(env)
+  return (text) => starredOut(secrets, text).replace(STAND_IN, '***')
+}
 
 /** For SQL that plans and state keep: a secret's name stands in for its value. */
 export const withStandIns = (sql: string, env: Environment): string =>

@@ -1,4 +1,4 @@
-import { contains, type Relation } from '@weft/sql'
+import { type Node, type Relation, walk } from '@weft/sql'
 import { hasObject, type Model } from '../model/model.ts'
 import { Faults } from '../project/faults.ts'
 import type { Project } from '../project/load-project.ts'
@@ -23,6 +23,16 @@ export interface Completions {
 /** No context is longer. */
 const LOOK_BACK = 2000
 const CURSOR = 'weft_cursor'
+
+function holdsCursor(root: Node): boolean {
+  let found = false
+  walk(root, (node) => {
+    // A name that no table has is bound as a field.
+    found ||=
+      (node.kind === 'column' ? node.name.at(-1) : node.kind === 'field' ? node.name : undefined)?.name === CURSOR
+  })
+  return found
+}
 
 const modelItem = (label: string, model: Model | undefined): Completion => ({
   label,
@@ -82,9 +92,7 @@ function relationsAt(inspection: Inspection, project: Project, file: string, sta
       ? declarations.slice(0, 1).flatMap((one) => BoundModel.of(one, project))
       : []) {
       const begun = bound.selects.filter(({ at = 0 }) => at <= start)
-      const holding = begun.filter((select) =>
-        contains(select, (node) => node.kind === 'column' && node.name.at(-1)?.name === CURSOR),
-      )
+      const holding = begun.filter((select) => holdsCursor(select))
       if (holding.length > 0)
         return { inner: within(bound, holding.slice(-1)), outer: within(bound, holding.toReversed()) }
     }

@@ -96,8 +96,9 @@ export function symbolAt(inspection: Inspection, file: string, offset: number): 
   // A model that stands in for a draft which does not parse has other offsets.
   const [model] = inspection.modelsIn(file).filter(({ source }) => source.text === text)
   if (macro || !model) return macro
-  const own = { file, start: model.at, end: model.at + model.name.length }
-  if (!model.origin && holds(own, offset)) return { kind: 'table', key: model.key, location: own }
+  const start = text.toLowerCase().indexOf(model.name.toLowerCase(), model.at)
+  const own = { file, start, end: start + model.name.length }
+  if (!model.origin && start >= 0 && holds(own, offset)) return { kind: 'table', key: model.key, location: own }
   for (const bound of BoundModel.of(model, project)) {
     const table = bound.tables.find((one) => holds(tableAt(model, one.table), offset))
     const found = table

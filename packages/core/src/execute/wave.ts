@@ -79,7 +79,11 @@ export class Waves {
       }
     }
     const { covers, makes } = round.stepTurn(session, ready)
-    const held = await turns.take(session, () => ({ covers, makes, helpers, work: () => sideBySide?.(work) ?? work() }), helpers)
+    const held = await turns.take(
+      session,
+      () => ({ covers, makes, helpers, work: () => sideBySide?.(work) ?? work() }),
+      helpers,
+    )
     if (held) await turns.perform(session, held)
     for (const lane of committed) lane.committed()
     for (const error of failures) this.takeIn(error)

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { findFiles } from '../files/find-files.ts'
 import { readText } from '../files/read-text.ts'
@@ -32,7 +33,14 @@ export class ProjectFiles {
   }
 
   find(folder: string, ...extensions: readonly string[]): string[] {
-    return findFiles(this.directory, folder, { extensions, ignore: this.ignore })
+    const saved = findFiles(this.directory, folder, { extensions, ignore: this.ignore })
+    // Code is compiled from its file, so only SQL can be new.
+    const isNew = (path: string) =>
+      extensions.includes('.sql') &&
+      path.startsWith(`${folder}/`) &&
+      /\.sql$/i.test(path) &&
+      !existsSync(join(this.directory, path))
+    return [...saved, ...[...(this.drafts?.keys() ?? [])].filter(isNew)]
   }
 
   /** The same, with nothing ignored. */

@@ -1,0 +1,4 @@
+import { FACES } from './faces.ts'
+import { storiesOn } from './stories.ts'
+
+storiesOn(FACES.gitlab)
