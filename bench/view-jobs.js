@@ -8,8 +8,6 @@ import { BenchError } from './measure.js'
 import { BenchProject } from './projects.js'
 import { within } from './targets.js'
 
-const MISSING = 'no_such_column'
-
 /** Runs in the page: the seconds from `act` until a frame shows `selector`, or with `gone` no longer does. */
 const untilShown = ([selector, gone, click]) =>
   new Promise((resolve) => {
@@ -27,7 +25,7 @@ function rootOf(project, format) {
   const name = project.modelsIn('staging')[0]
   const file = `models/${name.replace('.', '/')}.sql`
   const text = readFileSync(join(project.path, file), 'utf8')
-  const broken = text.replace(/\bstatus\b/, `${MISSING} AS renamed`)
+  const broken = text.replace('a.status,', 'a.status AS renamed,')
   if (broken === text) throw new BenchError(`${file} of the ${format} project has no column status.`)
   return { name, file, texts: [broken, text] }
 }

@@ -1,4 +1,4 @@
-// Installs the committed tree outside the checkout, in each way that users do, and runs both commands from there.
+// Installs the committed tree outside the checkout as the README says, and uses it from there. --all adds the other ways.
 import assert from 'node:assert/strict'
 import { execFileSync, spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
@@ -6,6 +6,8 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { DuckDBInstance } from '@duckdb/node-api'
+import { findChromium, launchBrowser, startUi } from './browser.js'
+import { startEditor } from './language-client.js'
 import { findPostgres, startPostgres } from './postgres.js'
 import { root, withoutNpmInvocation } from './workspace.js'
 
@@ -65,6 +67,26 @@ async function checkWeft(command, project) {
       assert.notDeepEqual(await rows(`FROM "${schema}"."${view}" LIMIT 1`), [], `${schema}.${view} has no rows`)
     }
   })
+}
+
+/** These are bundles of their own, which the command finds beside itself. */
+async function checkParts(command, project) {
+  run(project, command, ['docs', 'build', '--out', 'site'])
+  assert.match(run(project, command, ['ci', 'init', 'github']), /weft\.yml/)
+  const [server, browser] = [await startUi([command], { cwd: project, env }), await launchBrowser(findChromium())]
+  try {
+    for (const url of [server.url, pathToFileURL(join(project, 'site/index.html')).href]) {
+      const page = await browser.newPage()
+      await page.goto(url)
+      await page.getByRole('link', { name: 'example.one' }).first().waitFor()
+    }
+  } finally {
+    await Promise.all([browser.close(), server.stop()])
+  }
+  const editor = await startEditor([command], project, { env })
+  await editor.type('models/one.sql', 'MODEL (name example.one); SELECT @two() AS one')
+  assert.equal(await editor.stop(), 0)
+  assert.match(editor.diagnostics.get('models/one.sql')[0].message, /two/)
 }
 
 async function checkTranspile(command) {
@@ -147,7 +169,7 @@ async function checkAdapters(prefix) {
 }
 
 try {
-  for (const [way, packageFrom] of Object.entries(ways)) {
+  for (const [way, packageFrom] of Object.entries(ways).slice(0, process.argv.includes('--all') ? undefined : 1)) {
     const prefix = mkdtempSync(join(scratch, 'prefix-'))
     withClone((clone) => {
       run(scratch, 'npm', ['install', '--global', '--install-links', '--prefix', prefix, packageFrom(clone)])
@@ -155,7 +177,8 @@ try {
     await checkWeft(join(prefix, 'bin/weft'), join(prefix, 'project'))
     await checkTranspile(join(prefix, 'bin/transpile'))
     checkLibrary(prefix)
-    console.log(`Installed from ${way}: both commands and the library work.`)
+    await checkParts(join(prefix, 'bin/weft'), join(prefix, 'project'))
+    console.log(`Installed from ${way}: the commands, the library, the pages and the editor server work.`)
     if (packageFrom === pack) await checkAdapters(prefix)
   }
 } finally {

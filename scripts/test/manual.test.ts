@@ -35,9 +35,9 @@ test('each row of the compatibility page that Weft supports names a test that is
     .map((line) => line.split(/(?<!\\)\|/).map((cell) => cell.trim()))
     .filter((cells) => cells.length === 5 && !/^(Status|-+|Not supported.*)$/.test(cells[2]))
   const fileOf = (name) => {
-    if (name.startsWith('warehouses/')) return join(root, 'test', `${name}.test.ts`)
-    const [, owner, rest] = /^(cli|adapter-duckdb)\/(.*)/.exec(name) ?? [name, 'core', name]
-    return join(root, owner === 'cli' ? 'apps' : 'packages', owner, 'test', `${rest}.test.ts`)
+    if (/^(warehouses|automation)\//.test(name)) return join(root, 'test', `${name}.test.ts`)
+    const [, owner, rest] = /^(cli|ui|bot|adapter-duckdb)\/(.*)/.exec(name) ?? [name, 'core', name]
+    return join(root, existsSync(join(root, 'apps', owner)) ? 'apps' : 'packages', owner, 'test', `${rest}.test.ts`)
   }
   const isTested = (cell) => cell.split(', ').every((name) => existsSync(fileOf(name.replaceAll('`', ''))))
   expect(rows.length).toBeGreaterThan(100)

@@ -43,7 +43,13 @@ const GIVEN = {
     },
   },
   'docs/commands.md': {
-    files: { ...SHOP, 'config.yaml': gateways('local', 'team') },
+    files: {
+      ...SHOP,
+      'config.yaml': gateways('local', 'team').replace(
+        'team.db}',
+        'local.db}, state_connection: {type: duckdb, database: team.db}',
+      ),
+    },
     first: `weft plan --auto-apply && ${IN_GIT} && echo ', 1 AS more' >> models/shop.orders.sql`,
   },
   'docs/configuration.md': {

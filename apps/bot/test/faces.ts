@@ -46,26 +46,22 @@ const github = {
     'GET /branches/main': () => ({ commit: { sha: forge.git('rev-parse', 'main') } }),
     'GET /issues/(\\d+)/comments': (request, number) =>
       forge.page(
-        forge.requests
-          .get(number)
-          .comments.map(({ author, ...comment }) => ({
-            ...comment,
-            user: { login: author, type: author === 'bot' ? 'Bot' : 'User' },
-          })),
+        forge.requests.get(number).comments.map(({ author, ...comment }) => ({
+          ...comment,
+          user: { login: author, type: author === 'bot' ? 'Bot' : 'User' },
+        })),
         request,
       ),
     'POST /issues/(\\d+)/comments': ({ body }, number) => forge.addComment(number, body.body),
     '(?:PATCH|DELETE) /issues/comments/(\\d+)': ({ body }, id) => forge.changeComment(id, body.body),
     'GET /pulls/(\\d+)/reviews': (request, number) =>
       forge.page(
-        forge.requests
-          .get(number)
-          .verdicts.map(({ user, at, commit }) => ({
-            user: { login: user },
-            state: 'APPROVED',
-            submitted_at: at,
-            commit_id: commit,
-          })),
+        forge.requests.get(number).verdicts.map(({ user, at, commit }) => ({
+          user: { login: user },
+          state: 'APPROVED',
+          submitted_at: at,
+          commit_id: commit,
+        })),
         request,
       ),
     'GET /collaborators/(\\w+)/permission': (_, user) => ({

@@ -98,7 +98,7 @@ describe('completion', () => {
     ['weft state e', 'export'],
     ['weft state import --r', '--replace'],
     ['weft plan --auto', '--auto-apply'],
-    ['weft plan --format ', 'text json'],
+    ['weft plan --format ', 'text json markdown'],
     ['weft -p . plan ', 'prod dev'],
     ['weft render sh', 'shop.sales'],
     ['weft render shop.sales ', ''],

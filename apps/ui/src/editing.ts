@@ -33,12 +33,17 @@ export function editingCalls(served: ServedProject) {
     return { drafts: new Map([[path, text]]), variables: variables ? parseVariables([variables]) : undefined }
   }
 
+  const catalogues = new WeakMap<Inspection, string>()
+
   return {
     /** The catalogue is JSON itself, since that is how its secrets are taken out. */
     async catalogue() {
-      const { project, workspace, faults } = await live.current
+      const inspection = await live.current
+      const { project, workspace, faults } = inspection
       if (!project || !workspace) throw new WeftError(faults)
-      return { text: catalogueText(project, workspace), faults }
+      const text = catalogues.get(inspection) ?? catalogueText(project, workspace)
+      catalogues.set(inspection, text)
+      return { text, faults }
     },
     files: () => documents.list(),
     read: ({ path }: { path: string }) => documents.read(path),

@@ -108,12 +108,13 @@ describe.skipIf(!chromium)('in Chromium', () => {
     }
     await page.getByRole('searchbox').fill('zebra')
     await page.see('Nothing matches “zebra”.')
+    await page.getByRole('searchbox').fill('')
     await page.open('Show lineage')
     await page.texts('.box b').toContain('marts.weekly_summary')
     await page.picture('graph')
     await page.getByRole('searchbox').fill('weekly')
     await page.texts('.items .name').toContain('marts.weekly_summary')
-    await page.picture('graph-search')
+    await page.getByRole('searchbox').fill('')
     await page.locator('.chosen').getByRole('link', { name: /^fare/ }).press('Enter')
     const path = ['fare', 'unlock_fee', 'minute_rate', 'started_at', 'ended_at', 'revenue', 'revenue']
     await page.texts('.box-row.lit span').toSatisfy((lit) => String(lit.toSorted()) === String(path.toSorted()))

@@ -5,6 +5,7 @@
 export const markdownText = (text: string): string =>
   text
     .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim()
     .replace(/[\\`*[\]|~$]|(?<![\p{L}\d])_|_(?![\p{L}\d])|^[-+#=/]|(?<=^\d+)[.)]/gu, '\\$&')
     .replace(/[&<>]/g, (sign) => `&${{ '&': 'amp', '<': 'lt', '>': 'gt' }[sign]};`)
     .replace(/[@#!%:](?=[\p{L}\d/"])|(?<=www)(?=\.)/giu, '$&\u200b')

@@ -1,6 +1,5 @@
 import { DuckDBInstance, DuckDBTimestampTZValue } from '@duckdb/node-api'
 import pg from 'pg'
-import { afterAll } from 'vitest'
 
 /** Values as a test writes them: numbers, booleans, text, arrays, and objects for structs and JSON. */
 const exact = (text) => (/^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text)) ? BigInt(text) : Number(text))
@@ -47,7 +46,6 @@ async function openDuckDb() {
       const rows = result.getRows().map((row) => row.map((value, i) => fromDuckDb(value, types[i])))
       return { names: result.columnNames(), rows }
     },
-    close: () => instance.closeSync(),
   }
 }
 
@@ -55,7 +53,7 @@ async function openPostgres() {
   const types = { getTypeParser: () => (text) => text }
   const client = new pg.Client({ connectionString: process.env.WEFT_TEST_POSTGRES, types })
   await client.connect()
-  // Test files run side by side, so each makes its tables in a schema of its own.
+  // Workers run side by side, so each makes its tables in a schema of its own.
   const schema = `test_${client.processID}`
   await client.query(`SET TimeZone = 'UTC'; CREATE SCHEMA IF NOT EXISTS ${schema}; SET search_path = ${schema}`)
   const typeNames = new Map(
@@ -67,13 +65,12 @@ async function openPostgres() {
       const decode = (value, i) => fromPostgres(value, typeNames.get(fields[i].dataTypeID) ?? 'text')
       return { names: fields.map((field) => field.name), rows: rows.map((row) => row.map(decode)) }
     },
-    close: () => client.end(),
   }
 }
 
+/** The test files of one worker share it, so it stays open until the worker ends. */
 function engine(dialect, open) {
   let opened: ReturnType<typeof open> | undefined
-  afterAll(async () => (await opened)?.close())
   /** Runs the statements in a transaction that is rolled back, and gives the last one's column names and rows. */
   async function result(statements) {
     opened ??= open()
