@@ -10,7 +10,8 @@ import { within } from './targets.js'
 
 /** Runs in the page: the seconds from `act` until a frame shows `selector`, or with `gone` no longer does. */
 const untilShown = ([selector, gone, click]) =>
-  new Promise((resolve) => {
+  new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`${selector} has not ${gone ? 'gone' : 'come'} in 20 s.`)), 20_000)
     const start = click ? performance.now() : (self.typedAt ?? 0)
     if (click) document.querySelector(click).click()
     const look = () =>
@@ -20,14 +21,14 @@ const untilShown = ([selector, gone, click]) =>
     look()
   })
 
-/** The first model of the staging layer has the most descendants. The edit renames a column that they read. */
+/** The edit renames the key of the first staging model, which its children read. */
 function rootOf(project, format) {
   const name = project.modelsIn('staging')[0]
   const file = `models/${name.replace('.', '/')}.sql`
   const text = readFileSync(join(project.path, file), 'utf8')
-  const broken = text.replace('a.status,', 'a.status AS renamed,')
-  if (broken === text) throw new BenchError(`${file} of the ${format} project has no column status.`)
-  return { name, file, texts: [broken, text] }
+  const broken = text.replace('a.id,', 'a.id AS renamed,')
+  if (broken === text) throw new BenchError(`${file} of the ${format} project has no column id.`)
+  return { name: format === 'dbt' ? `main_${name}` : name, file, texts: [broken, text] }
 }
 
 async function openPages(project, format, cleanUp) {
