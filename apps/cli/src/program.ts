@@ -12,6 +12,15 @@ import { addTesting } from './flags/testing.ts'
 import { addTools } from './flags/tools.ts'
 import { addViewing } from './flags/viewing.ts'
 
+const GROUPS = {
+  Deploy: [addInit, addPlanning],
+  Check: [addTesting, addChecking, addStyle],
+  Explore: [addViewing, addExploring],
+  Maintain: [addHousekeeping, addTools],
+  'Come from dbt or SQLMesh': [addSwitching],
+  Automate: [addAutomation],
+}
+
 export function createProgram(): Command {
   const program = new Command('weft')
     .description('Builds SQL models into tables, and rebuilds only what reads a changed column.')
@@ -29,17 +38,9 @@ export function createProgram(): Command {
     })
     .exitOverride()
   accepting(program, '--ignore-warnings', '--debug', '--log-to-stdout', '--log-file-dir <folder>')
-  addInit(program)
-  addPlanning(program)
-  addTesting(program)
-  addChecking(program)
-  addExploring(program)
-  addViewing(program)
-  addStyle(program)
-  addHousekeeping(program)
-  addTools(program)
-  addSwitching(program)
-  addAutomation(program)
+  for (const [title, adders] of Object.entries(GROUPS))
+    for (const add of adders) add(program.commandsGroup(`${title}:`))
   addFormats(program)
+  program.commandsGroup('Explore:').helpCommand(true)
   return program
 }

@@ -9,6 +9,7 @@ import {
   type OpenOptions,
   redactor,
 } from '@weft/core'
+import { cacheTrimmer } from './cached-blocks.ts'
 import { openDatabase } from './database.ts'
 import { DuckDBSession } from './session.ts'
 import { catalogsOf, IN_MEMORY } from './settings.ts'
@@ -29,6 +30,7 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
   const redact = redactor(settings)
   const database = await openDatabase(client, settings, options, redact)
   const sessions = new Set<DuckDBSession>()
+  const trimCache = cacheTrimmer()
 
   async function connect(): Promise<DuckDBSession> {
     const session = new DuckDBSession(client, await database.instance.connect(), redact, () => sessions.delete(session))
@@ -44,7 +46,12 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
 
   async function sideBySide<T>(work: () => Promise<T>): Promise<T> {
     const control = await connect()
-    return withThreadsResting(control, sessions, work).finally(() => control.close())
+    try {
+      await trimCache(control)
+      return await withThreadsResting(control, sessions, work)
+    } finally {
+      control.close()
+    }
   }
 
   async function close({ exiting }: CloseOptions = {}): Promise<void> {

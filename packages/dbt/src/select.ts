@@ -3,6 +3,7 @@ import { join, posix } from 'node:path'
 import { type Model, type Models, WeftError } from '@weft/core'
 import { matchesGlob, withAncestors, withDescendants } from '@weft/core/toolkit'
 import { didYouMean } from '@weft/sql'
+import { factsOf as dbtFactsOf } from './artifacts/ids.ts'
 import type { Facts } from './declare/declare.ts'
 import { yamlAt } from './project/packages.ts'
 import { isMap, type Json, listOf, mapOf, textOf, textsOf } from './values.ts'
@@ -12,13 +13,13 @@ type Keys = ReadonlySet<string>
 const bad = (message: string, hint: string) => new WeftError({ code: 'bad-selector', message, hint })
 
 /** A model that is written for Weft has a name, a file and tags. */
-const factsOf = ({ origin, object }: Model): Facts =>
-  (origin?.facts as Facts | undefined) ?? {
+const factsOf = (model: Model): Facts =>
+  dbtFactsOf(model) ?? {
     id: '',
     type: 'model',
-    name: object.name,
+    name: model.object.name,
     package: '',
-    fqn: [object.name],
+    fqn: [model.object.name],
     config: {},
     tests: [],
     exposures: [],

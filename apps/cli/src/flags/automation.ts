@@ -11,7 +11,7 @@ export function addAutomation(program: Command): void {
   const ci = program.command('ci').description('take a pull request from its checks to prod')
   ci.command('init')
     .description("write the host's workflow file")
-    .addArgument(new Argument('[host]').choices(['github', 'gitlab']).default('github'))
+    .addArgument(new Argument('[host]', 'where the repository is').choices(['github', 'gitlab']).default('github'))
     .action(runs('ciInit'))
   for (const [host, title] of [
     ['github', 'GitHub'],

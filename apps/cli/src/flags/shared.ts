@@ -40,9 +40,10 @@ export function accepting(command: Command, ...flags: readonly string[]): Comman
   return command
 }
 
-/** Gives `--format json` to each command that has no formats of its own. */
+/** Gives `--format json` to each command that has no formats of its own. The output of `lsp` is its protocol. */
 export function addFormats(command: Command): void {
   for (const one of command.commands) addFormats(one)
-  if (command.commands.length > 0 || command.options.some(({ long }) => long === '--format')) return
+  if (command.commands.length > 0 || command.name() === 'lsp') return
+  if (command.options.some(({ long }) => long === '--format')) return
   command.addOption(new Option('--format <format>', 'with json, print the result as data').choices(['text', 'json']))
 }

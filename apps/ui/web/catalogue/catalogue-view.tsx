@@ -32,14 +32,17 @@ function Overview({ catalogue: { name, dialect, entries, faults, readers } }: { 
       </p>
       <Faults faults={faults} />
       <div className="tiles">
-        {Object.entries(TYPE_TITLES).map(([type, title]) => (
-          <a key={type} href={hrefOf('catalogue', '', { type })}>
-            <b>{entries.filter((entry) => entry.type === type).length.toLocaleString('en')}</b>
-            <span>
-              <i className={`dot ${type}`} /> {title}
-            </span>
-          </a>
-        ))}
+        {Object.entries(TYPE_TITLES).map(([type, title]) => {
+          const count = entries.filter((entry) => entry.type === type).length
+          return (
+            <a key={type} href={hrefOf('catalogue', '', { type })}>
+              <b>{count.toLocaleString('en')}</b>
+              <span>
+                <i className={`dot ${type}`} /> {count === 1 ? title.slice(0, -1) : title}
+              </span>
+            </a>
+          )
+        })}
       </div>
       {mostRead.length > 0 && (
         <section>

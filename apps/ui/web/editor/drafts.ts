@@ -7,12 +7,14 @@ export interface Draft {
 }
 
 /** Unsaved edits outlive the editor, so that looking at another view loses none. */
-let drafts: ReadonlyMap<string, Draft> = new Map()
+const drafts = new Map<string, Draft>()
+let paths: ReadonlySet<string> = new Set()
 const listeners = new Set<() => void>()
 
 export function setDraft(path: string, draft: Draft | undefined): void {
-  const others = [...drafts].filter(([other]) => other !== path)
-  drafts = new Map(draft ? [...others, [path, draft]] : others)
+  if (draft) drafts.set(path, draft)
+  else drafts.delete(path)
+  if (drafts.size !== paths.size) paths = new Set(drafts.keys())
   for (const listener of listeners) listener()
 }
 
@@ -23,7 +25,10 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener)
 }
 
-export const useDrafts = (): ReadonlyMap<string, Draft> => useSyncExternalStore(subscribe, () => drafts)
+export const useDraft = (path: string): Draft | undefined => useSyncExternalStore(subscribe, () => drafts.get(path))
+
+/** It stays the same while someone types, so the list of files is not drawn again for each key. */
+export const useDraftPaths = (): ReadonlySet<string> => useSyncExternalStore(subscribe, () => paths)
 
 addEventListener('beforeunload', (event) => {
   if (drafts.size > 0) event.preventDefault()

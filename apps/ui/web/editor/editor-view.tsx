@@ -1,30 +1,30 @@
 import type { Document } from '@weft/core/editing'
-import { useState } from 'react'
+import { useMemo, useState } from 'react'
 import { useAnswer } from '../parts/answer.ts'
 import { Field, fieldsOf, SideList } from '../parts/controls.tsx'
 import { Answered, Empty, Paged } from '../parts/states.tsx'
 import { call, useNews } from '../server.ts'
 import { go, hrefOf, useRoute } from '../shell/route.ts'
-import { setDraft, useDrafts } from './drafts.ts'
+import { setDraft, useDraftPaths } from './drafts.ts'
 import { OpenFile } from './open-file.tsx'
+
+const folderOf = (path = '') => path.slice(0, path.lastIndexOf('/') + 1)
 
 function FileList({ paths }: { paths: readonly string[] }) {
   const { subject, params } = useRoute()
   const [query, setQuery] = useState('')
-  const drafts = useDrafts()
+  const drafts = useDraftPaths()
   const words = query.toLowerCase().split(/\s+/)
-  const found = [...new Set([...paths, ...drafts.keys()])].filter((path) =>
-    words.every((word) => path.toLowerCase().includes(word)),
-  )
-  const folderOf = (path = '') => path.slice(0, path.lastIndexOf('/') + 1)
-  found.sort((a, b) => folderOf(a).localeCompare(folderOf(b)))
+  const sorted = useMemo(() => [...paths].sort((a, b) => folderOf(a).localeCompare(folderOf(b))), [paths])
+  const added = [...drafts].filter((path) => !paths.includes(path))
+  const found = [...added, ...sorted].filter((path) => words.every((word) => path.toLowerCase().includes(word)))
   return (
     <SideList label="Find a file" query={query} onQuery={setQuery}>
       {found.length === 0 && <p className="nothing">No file matches.</p>}
       <Paged key={query} items={found} size={200}>
         {(shown) =>
           shown.flatMap((path, i) => [
-            folderOf(path) !== folderOf(shown[i - 1]) && <h3 key={folderOf(path)}>{folderOf(path)}</h3>,
+            folderOf(path) !== folderOf(shown[i - 1]) && <h3 key={`${path}/`}>{folderOf(path)}</h3>,
             <a
               key={path}
               href={hrefOf('editor', path, { panel: params.panel })}
@@ -45,7 +45,7 @@ function FileAt({ path }: { path: string }) {
   const read = useAnswer(() => call('read', { path }), path, files)
   // What was just saved holds until the file is read again.
   const [saved, setSaved] = useState<{ document: Document; over: unknown }>()
-  const hasDraft = useDrafts().has(path)
+  const hasDraft = useDraftPaths().has(path)
   const onDisk = saved && saved.over === read.value ? saved.document : read.value
   const isNew = hasDraft && read.faults?.[0]?.code === 'missing-file'
   return (

@@ -9,7 +9,7 @@ import { Answered, Empty, Faults } from '../parts/states.tsx'
 import { call, useNews } from '../server.ts'
 import { changed, go, useRoute } from '../shell/route.ts'
 import { Code } from './code.tsx'
-import { draftOf, setDraft, useDrafts } from './drafts.ts'
+import { draftOf, setDraft, useDraft } from './drafts.ts'
 import { Preview, Rendered } from './panels.tsx'
 
 const completing = (path: string) => async (context: CompletionContext) => {
@@ -38,7 +38,7 @@ export function OpenFile({
   onSaved(saved: Document): void
 }) {
   const route = useRoute()
-  const draft = useDrafts().get(path)
+  const draft = useDraft(path)
   const text = draft?.text ?? onDisk?.text ?? ''
   const [faults, setFaults] = useState<readonly Diagnostic[]>([])
   const files = useNews((news) => news.files)

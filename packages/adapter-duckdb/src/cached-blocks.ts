@@ -1,0 +1,27 @@
+import type { DuckDBSession } from './session.ts'
+
+const MOST_CACHED_BYTES = 2 ** 26
+
+const USAGE = `
+  SELECT SUM(memory_usage_bytes)::DOUBLE, (SUM(memory_usage_bytes) FILTER (tag = 'BASE_TABLE'))::DOUBLE, current_setting('memory_limit')
+  FROM duckdb_memory()`
+
+/**
+ * DuckDB keeps each block that it has read until it nears its limit, so thousands of small tables fill a gigabyte. A limit that
+ * is lowered for a moment, while nothing runs, makes it let go of them.
+ */
+export function cacheTrimmer(): (session: DuckDBSession) => Promise<void> {
+  // DuckDB prints the limit rounded down, so reading it each time would wear it away.
+  let usual: unknown
+  return async (session) => {
+    const [[all, cached, limit] = []] = (await session.query(USAGE)).rows
+    if (Number(cached) < MOST_CACHED_BYTES) return
+    usual ??= limit
+    const set = (value: unknown) => session.execute([`SET GLOBAL memory_limit = '${value}'`])
+    // It refuses if the blocks are in use, or the configuration is locked.
+    await set(`${Number(all) - Number(cached) + MOST_CACHED_BYTES / 8} bytes`).then(
+      () => set(usual),
+      () => {},
+    )
+  }
+}
