@@ -7,6 +7,7 @@ import {
   type Redact,
   type Rows,
   type Session,
+  slicesOf,
   type TextRow,
   type TextRows,
   type Value,
@@ -18,6 +19,8 @@ const CONFLICT = /^TransactionContext Error:.*(conflict|another transaction|has 
 const HOLDS_SECRET = /\bsecret\b|\battach\b|\bset\s+\w*(key|token|password)/i
 const INTERRUPT_EVERY_MS = 20
 const PAGE_ROWS = 10_000
+/** DuckDB parses all that it is given before it runs any of it. */
+const STATEMENTS_AT_ONCE = 500
 
 /** DuckDB ends a message with an excerpt of the statement, which may show a part of a secret. */
 export const withoutExcerpt = (message: string): string => message.replace(/\s*\nLINE \d+:.*$/s, '')
@@ -43,8 +46,11 @@ export class DuckDBSession implements Session {
 
   async execute(statements: readonly string[]): Promise<void> {
     // The line break ends a trailing comment.
-    const sql = statements.join('\n;')
-    if (sql) await this.inTurn(sql, () => this.connection.run(sql))
+    const texts = slicesOf(statements, STATEMENTS_AT_ONCE).flatMap((some) => some.join('\n;') || [])
+    if (texts.length === 0) return
+    await this.inTurn(texts.join('\n'), async () => {
+      for (const text of texts) await this.connection.run(text)
+    })
   }
 
   query(sql: string, limit = Infinity): Promise<Rows> {

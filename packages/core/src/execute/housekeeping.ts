@@ -3,6 +3,7 @@ import type { Snapshot, Workspace } from '../api/workspace.ts'
 import { isLasting, isPassing, patiently } from '../patience.ts'
 import type { CleanUp } from '../plan/janitor.ts'
 import type { PlanSettings } from '../plan/plan.ts'
+import { slicesOf } from '../slices.ts'
 import type { Lease } from '../state/leases.ts'
 import { PROD } from '../state/state.ts'
 import { covering, type Outcome, Overtaken, Turns } from './turns.ts'
@@ -67,8 +68,8 @@ export async function housekeep<T>(
 export async function dropAll(session: Session, drops: CleanUp['drops'], { idioms }: PlanSettings): Promise<void> {
   for (const catalog of new Set(drops.map(({ object }) => object.catalog))) {
     const statements = drops.flatMap(({ object, sql }) => (object.catalog === catalog ? sql : []))
-    while (statements.length > 0) {
-      const some = [...idioms.beforeDropping, ...statements.splice(0, DROPS_PER_TRANSACTION)]
+    for (const slice of slicesOf(statements, DROPS_PER_TRANSACTION)) {
+      const some = [...idioms.beforeDropping, ...slice]
       await (idioms.transactionalDdl ? session.transaction(() => session.execute(some)) : session.execute(some))
     }
   }

@@ -2,6 +2,7 @@ import { DIALECTS, type Dialect } from '@weft/sql'
 import type { Adapter, SchemaName, Session } from '../adapter.ts'
 import { keepingStandIns } from '../config/secrets.ts'
 import { objectSql, plainOn } from '../names.ts'
+import { slicesOf } from '../slices.ts'
 
 /** Each table maps a key to a JSON document, which keeps the format the same on every warehouse. */
 export const DOCUMENT_TABLES = ['environments', 'revisions', 'definitions', 'ledger', 'journal', 'leases'] as const
@@ -48,15 +49,7 @@ export class Documents {
 
   /** Conditions that between them match these ids. */
   among(ids: readonly string[]): string[] {
-    const lists: string[] = []
-    for (let i = 0; i < ids.length; i += KEYS_PER_STATEMENT)
-      lists.push(
-        `id IN (${ids
-          .slice(i, i + KEYS_PER_STATEMENT)
-          .map((id) => this.string(id))
-          .join(', ')})`,
-      )
-    return lists
+    return slicesOf(ids, KEYS_PER_STATEMENT).map((some) => `id IN (${some.map((id) => this.string(id)).join(', ')})`)
   }
 
   /**
@@ -85,7 +78,11 @@ export class Documents {
   /** The caller holds a transaction. `more` statements run last. */
   async replace(session: Session, replacements: Replacements, more: readonly string[]): Promise<void> {
     const statements: string[] = []
-    for (const [name, entries] of Object.entries(replacements)) {
+    // In slices, so that the text of all documents is never held at once.
+    const slices = Object.entries(replacements).flatMap(([name, all]) =>
+      slicesOf(all, KEYS_PER_STATEMENT).map((entries) => ({ name, entries })),
+    )
+    for (const { name, entries } of slices) {
       const table = this.table(name)
       statements.push(...this.among(entries.map(([id]) => id)).map((among) => `DELETE FROM ${table} WHERE ${among}`))
       const rows = entries.flatMap(([id, document]) =>
