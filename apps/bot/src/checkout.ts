@@ -6,28 +6,35 @@ import { WeftError } from '@weft/core'
 
 const CONFIG_FILES = ['config.yaml', 'config.yml', 'config.ts']
 
+/** Gives nothing if it fails. */
+function git(cwd: string, ...args: string[]): string | undefined {
+  const { status, stdout } = spawnSync('git', args, { cwd, encoding: 'utf8' })
+  return status === 0 ? stdout : undefined
+}
+
+/** The root of a folder's repository, and the folder from there, with a closing slash unless it is empty. */
+export function placeInRepository(directory: string): { root: string; prefix: string } | undefined {
+  const [root, prefix = ''] = git(directory, 'rev-parse', '--show-toplevel', '--show-prefix')?.split('\n') ?? []
+  return root ? { root, prefix } : undefined
+}
+
 /** The git repository that a project's folder is in. */
 export class Checkout {
-  readonly root: string
-  /** The project's folder from there, with a closing slash unless it is empty. */
   readonly prefix: string
 
   constructor(private readonly directory: string) {
-    const [root, prefix = ''] = this.git('rev-parse', '--show-toplevel', '--show-prefix')?.split('\n') ?? []
-    if (!root)
+    const place = placeInRepository(directory)
+    if (!place)
       throw new WeftError({
         code: 'bad-ci',
         message: 'The project is in no git repository, or git is not installed.',
         hint: 'Run this in a clone.',
       })
-    this.root = root
-    this.prefix = prefix
+    this.prefix = place.prefix
   }
 
-  /** Gives nothing if it fails. */
   private git(...args: string[]): string | undefined {
-    const { status, stdout } = spawnSync('git', args, { cwd: this.directory, encoding: 'utf8' })
-    return status === 0 ? stdout : undefined
+    return git(this.directory, ...args)
   }
 
   /** Whether it is that commit, or a merge of it with another. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { WeftError } from '@weft/core'
-import { Checkout } from './checkout.ts'
+import { placeInRepository } from './checkout.ts'
 
 const MERGE = 'git -c user.name=weft -c user.email=weft@localhost merge --no-edit'
 
@@ -129,9 +129,9 @@ function create(path: string, text: string): string {
   return file
 }
 
-/** Writes the host's jobs at the root of the repository. Gives the files, and what is left to do by hand. */
+/** Writes the host's jobs at the root of the repository, or in the project if it is in none yet. Gives the files, and what is left to do by hand. */
 export function writeWorkflow(directory: string, host: keyof typeof FILES): { files: string[]; steps: string[] } {
-  const { root, prefix } = new Checkout(directory)
+  const { root, prefix } = placeInRepository(directory) ?? { root: directory, prefix: '' }
   const [path, textOf] = FILES[host]
   const files = [create(join(root, path), textOf(JSON.stringify(prefix.slice(0, -1) || '.')))]
   const [pipeline, include] = [join(root, '.gitlab-ci.yml'), `include:\n  - local: ${path}\n`]
