@@ -86,7 +86,7 @@ async function checkParts(command, project) {
   const editor = await startEditor([command], project, { env })
   await editor.type('models/one.sql', 'MODEL (name example.one); SELECT @two() AS one')
   assert.equal(await editor.stop(), 0)
-  assert.match(editor.diagnostics.get('models/one.sql')[0].message, /two/)
+  assert.match(editor.diagnostics.get('models/one.sql')[0].message, /@TWO is not a macro/)
 }
 
 async function checkTranspile(command) {
