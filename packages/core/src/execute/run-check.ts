@@ -37,10 +37,13 @@ export async function runCheck(
   { check, audit = '', args = '', blocking, expects, tolerance }: Check,
   model: string,
 ): Promise<AuditFailure | undefined> {
+  const counted = () => numberFrom(session, `SELECT COUNT(*) FROM (${check}) AS failures`)
+  // Postgres gives no parallel workers to a query that is read in part. An audit is not counted first, as it may not nest.
+  if (!audit && (await counted()) === 0) return undefined
   const sample = await session.query(check, SAMPLE_ROWS)
   const { length } = sample.rows
   if (length === 0) return undefined
-  const count = length < SAMPLE_ROWS ? length : await numberFrom(session, `SELECT COUNT(*) FROM (${check}) AS failures`)
+  const count = length < SAMPLE_ROWS ? length : await counted()
   const verdict = tolerance
     ? await weigh(session, tolerance)
     : { blocking, found: expects ? measured(sample, expects) : rowCount(count) }
