@@ -24,6 +24,8 @@ export const idioms: Partial<Idioms> = {
   createTemporary: (name, content) => [
     `DROP TABLE IF EXISTS pg_temp.${name}`,
     `CREATE TEMPORARY TABLE ${name} ${contentSql(content)}`,
+    // Autovacuum cannot see it, and without statistics a join of millions of rows can be planned as a nested loop.
+    ...('query' in content ? [`ANALYZE pg_temp.${name}`] : []),
   ],
   // IS NOT DISTINCT FROM joins only in a nested loop. Arrays hash, and must be of one type, which each CASE gives them.
   equal: (left, right) =>
