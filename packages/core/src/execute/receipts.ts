@@ -12,7 +12,7 @@ export const receiptsTable = ({ schema, driver }: Warehouse, catalog: string): O
 
 /** Where state is in another database than the rows, a receipt that commits with the rows tells whether they did. */
 export class Receipts {
-  private readonly prepared = new Set<string>()
+  private readonly prepared = new Map<string, Promise<void>>()
   private readonly spent = new Map<string, string[]>()
   private readonly sql: ReturnType<typeof spellingOf>
 
@@ -27,8 +27,19 @@ export class Receipts {
     return this.sql.object(receiptsTable(this.warehouse, catalog))
   }
 
-  async prepare(session: Session, catalog: string): Promise<void> {
-    if (this.prepared.has(catalog)) return
+  /** Workers share one attempt, since two that create the table at once can conflict. */
+  prepare(session: Session, catalog: string): Promise<void> {
+    const made =
+      this.prepared.get(catalog) ??
+      this.create(session, catalog).catch((error) => {
+        this.prepared.delete(catalog)
+        throw error
+      })
+    this.prepared.set(catalog, made)
+    return made
+  }
+
+  private async create(session: Session, catalog: string): Promise<void> {
     const { target, idioms } = this.settings
     const table = receiptsTable(this.warehouse, catalog)
     const { objects, schemas } = await this.warehouse.catalog(() => [table])
@@ -37,7 +48,6 @@ export class Receipts {
       await session.execute([
         `CREATE TABLE IF NOT EXISTS ${this.table(catalog)} (id ${typeText(TEXT, DIALECTS[target])})`,
       ])
-    this.prepared.add(catalog)
   }
 
   write(session: Session, catalog: string, id: string): Promise<void> {
