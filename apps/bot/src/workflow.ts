@@ -60,7 +60,8 @@ export class Workflow {
     return { ...outcome, environment: workflow.environment }
   }
 
-  private async advance(): Promise<Outcome> {
+  /** A second pass keeps its policy, since the target may have moved to a commit that this clone lacks. */
+  private async advance(known?: Policy): Promise<Outcome> {
     const { job, request, board } = this
     const { host, checkout } = job
     await board.read()
@@ -70,8 +71,7 @@ export class Workflow {
       await board.tell(news)
       return { state: 'closed', news }
     }
-    const tip = await host.tipOf(request.target)
-    const policy = job.policyAt(tip)
+    const policy = known ?? job.policyAt(await host.tipOf(request.target))
     if (isDeployed) return this.afterDeployment(policy, 'This commit is deployed.')
     if (request.state === 'open' && !checkout.isAt(request.head)) {
       const hint =
@@ -132,7 +132,7 @@ export class Workflow {
       (error) => ({ result: undefined, faults: faultsOf(error) }),
     )
     // Another request got there first. This one's plan is then another, which nobody has agreed to.
-    if (faults?.[0]?.code === 'environment-moved') return this.advance()
+    if (faults?.[0]?.code === 'environment-moved') return this.advance(policy)
     if (!result?.promoted)
       return this.report(
         'failed',
