@@ -29,6 +29,8 @@ async function onPostgres([own, hand], options) {
     place: url,
     connection: connectionOf(url),
     sql: (_, text) => postgresRows(url, text),
+    // Neither side is to pay for writing out what the other has left in memory.
+    settle: () => postgresRows(url, 'CHECKPOINT'),
     reset: (project) => postgresRows(url, `DROP ${made(project)} CASCADE; CHECKPOINT`),
   }
 }
@@ -71,8 +73,9 @@ export function rowJobs(engine, options) {
     }
     const firstLoad = ['plan', ...APPLY, '--execution-time', LAST_DAY]
     const load = job(`${engine}-${name}`, `${name}: first load`, firstLoad, first, start)
+    const settle = () => warehouse.settle?.()
     // A batch changes the table for good, so it runs once, on what the load has left.
-    const next = batch && { ...job('', `${name}: one more day`, ['run', '--end', LAST_DAY], batch), runs: 1 }
+    const next = batch && { ...job('', `${name}: one more day`, ['run', '--end', LAST_DAY], batch, settle), runs: 1 }
     return { ...load, next }
   })
 }

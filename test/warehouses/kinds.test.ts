@@ -3,6 +3,22 @@ import { BY_DAY, IN_BATCH, siteOn, WAREHOUSES } from './sites.ts'
 
 // The expected rows follow from the source by hand, and are the same on every warehouse.
 
+/** Values that GROUP BY takes for one, though they are spelled apart or have no hash. */
+const SAME_KEYS = {
+  duckdb: [
+    ["'a' COLLATE NOCASE", "'A' COLLATE NOCASE"],
+    ['0.0::DOUBLE', "'-0.0'::DOUBLE"],
+    ['NULL::INT', 'NULL::INT'],
+    ['1.0', '1.00'],
+  ],
+  postgres: [
+    ['1::money', '1::money'],
+    ["'a'::bpchar", "'a '::bpchar"],
+    ['NULL::INT', 'NULL::INT'],
+    ['1.0', '1.00'],
+  ],
+}
+
 describe.each(WAREHOUSES)('on %s', (warehouse) => {
   test('tables, views, embedded models and seeds give their rows, and a run brings them up to date', async () => {
     const p = await siteOn(warehouse)
@@ -71,6 +87,16 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     await p.deploy(2)
     await expect(p.run(5)).rejects.toThrow('several rows for 1 key')
     expect(await p.sql('SELECT d FROM m.keyed')).toEqual(['2023-05-01'])
+  })
+
+  test.each(SAME_KEYS[warehouse] ?? [])('%s and %s are one key', async (one, other) => {
+    const p = await siteOn(warehouse, { dialect: warehouse })
+    await p.sql(`CREATE SCHEMA raw; CREATE TABLE raw.keys AS SELECT 1 AS n, ${one} AS k UNION ALL SELECT 2, ${other}`)
+    p.model('keyed', 'kind INCREMENTAL_BY_UNIQUE_KEY (unique_key (k, j))', 'SELECT k, 0 AS j, n FROM raw.keys')
+    await expect(p.deploy(2)).rejects.toThrow('several rows for 1 key')
+    p.model('keyed', 'kind INCREMENTAL_BY_UNIQUE_KEY (unique_key (k, n))', 'SELECT k, 0 AS j, n FROM raw.keys')
+    await p.deploy(2)
+    expect(await p.sql('SELECT n FROM m.keyed ORDER BY n')).toEqual(['1', '2'])
   })
 
   test('partitions are replaced, rows are appended, and a table reads itself', async () => {

@@ -230,6 +230,39 @@ describe.skipIf(!hasPostgres)('on Postgres', () => {
     expect(rows[0][0]).toMatch(/^(Hash|Merge) Join/)
   })
 
+  test('a batch has statistics by the time it is joined', async () => {
+    const { p } = await site()
+    await p.events(4)
+    const analysed = "(SELECT COUNT(*) FROM pg_catalog.pg_stats WHERE tablename = 'weft_batch')"
+    p.model(
+      'keyed',
+      `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key v, when_matched (WHEN MATCHED THEN UPDATE SET target.id = ${analysed}))`,
+      `SELECT v, 0 AS id, d FROM raw.events ${IN_BATCH}`,
+    )
+    await p.deploy(2)
+    await p.run(3)
+    expect(await p.sql('SELECT id FROM m.keyed')).toEqual(['3'])
+  })
+
+  test('an audit is read by parallel workers', async () => {
+    const { p } = await site()
+    const session = await sessionOn(p.gateway.connection)
+    await session.execute([
+      'CREATE FUNCTION reader_of(id INT) RETURNS INT PARALLEL SAFE LANGUAGE plpgsql AS $$ BEGIN RETURN pg_backend_pid(); END $$',
+    ])
+    p.write(
+      'audits/in_workers.sql',
+      'AUDIT (name in_workers);\nSELECT * FROM @this_model WHERE reader_of(id) = (SELECT pg_backend_pid())',
+    )
+    const audited = (more) =>
+      `kind FULL, audits (in_workers), session_properties (parallel_setup_cost = 0, parallel_tuple_cost = 0, min_parallel_table_scan_size = 0, ${more})`
+    p.model('numbers', audited('max_parallel_workers_per_gather = 0'), 'SELECT generate_series(1, 1000) AS id')
+    await expect(p.deploy(2)).rejects.toThrow('found 1000 rows')
+    p.model('numbers', audited("parallel_leader_participation = 'off'"), 'SELECT generate_series(1, 1000) AS id')
+    await p.deploy(2)
+    expect(await p.sql('SELECT COUNT(*) FROM m.numbers')).toEqual(['1000'])
+  })
+
   test('statements that no transaction takes, session settings and storage options all apply', async () => {
     const { p } = await site()
     await p.events(5)

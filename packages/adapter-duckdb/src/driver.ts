@@ -11,6 +11,7 @@ import {
 } from '@weft/core'
 import { cacheTrimmer } from './cached-blocks.ts'
 import { openDatabase } from './database.ts'
+import { idioms } from './idioms.ts'
 import { DuckDBSession } from './session.ts'
 import { catalogsOf, IN_MEMORY } from './settings.ts'
 import { withThreadsResting } from './side-by-side.ts'
@@ -77,7 +78,7 @@ export const driver: Driver = {
   dialect: 'duckdb',
   keys: ['database', 'catalogs', 'extensions', 'connector_config', 'secrets', 'filesystems'],
   temporary: { catalog: 'temp', schema: 'main' },
-  idioms: () => ({ replacesTables: true }),
+  idioms: () => idioms,
   defaultCatalog: (settings) => catalogsOf(settings, '')[0].name,
   open,
 }

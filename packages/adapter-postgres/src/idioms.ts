@@ -4,6 +4,9 @@ import { sql } from './server.ts'
 /** Well under `deadlock_timeout`, so that in a deadlock it is Weft that gives way, and never a reader. */
 export const WAIT_BRIEFLY = "SET LOCAL lock_timeout = '300ms'"
 
+/** Some types, such as money, can be grouped and have no hash function. */
+const HASHED_TYPES = 'int2,int4,int8,numeric,text,varchar,bpchar,bytea,uuid,date,timestamp,timestamptz,bool'
+
 const usual = idiomsOf('postgres')
 
 const withOptions = (options: readonly string[]): string => (options.length > 0 ? ` WITH (${options.join(', ')})` : '')
@@ -31,6 +34,13 @@ export const idioms: Partial<Idioms> = {
   equal: (left, right) =>
     ['TRUE', 'FALSE'].map((first) => `ARRAY[CASE WHEN ${first} THEN ${left} ELSE ${right} END]`).join(' = '),
   equalIsSlow: true,
+  mayRepeat(keys, table) {
+    const hashable = keys.map((key) => `pg_typeof(${key}) = ANY ('{${HASHED_TYPES}}'::regtype[])`).join(' AND ')
+    const hash = keys.map((key, seed) => `hash_array_extended(ARRAY[${key}], ${seed})`).join(' # ')
+    return `SELECT 1 FROM ${table} HAVING COUNT(DISTINCT CASE WHEN ${hashable} THEN ${hash} END) < COUNT(*)`
+  },
+  // A cursor gets no parallel workers, and a plain LIMIT gets a plan that counts on finding rows soon.
+  firstRows: (query, count) => `WITH weft_all AS MATERIALIZED (${query}) SELECT * FROM weft_all LIMIT ${count}`,
   groupable: ({ sql: column, type }) =>
     ['json', 'array', 'struct', 'map', 'named', 'unknown'].includes(type.family) ? `CAST(${column} AS TEXT)` : column,
   retype: (column, type) => `ALTER COLUMN ${column} SET DATA TYPE ${type} USING CAST(${column} AS ${type})`,

@@ -95,6 +95,10 @@ export interface Idioms {
   equal(left: string, right: string): string
   /** A join on `equal` is much slower than one on `=`, and can use no index. */
   readonly equalIsSlow?: boolean
+  /** A query that gives no row only if no two rows share these keys, and is quicker than grouping by them. */
+  mayRepeat?(keys: readonly string[], table: string): string
+  /** A query of another's first rows, for a warehouse that is slower if the client just stops reading. */
+  firstRows?(query: string, count: number): string
   /** A form of the value that rows can be grouped by. */
   groupable(column: LayoutColumn): string
   /** The set operator that leaves distinct rows. */

@@ -56,7 +56,8 @@ export async function audit(
     const batch = new Batch(compiler, model, table?.object ?? model.object, whenOf(workspace, model, table, options))
     await reported(sourceOf(model), async () => {
       for (const check of auditChecks(batch)) {
-        const failure = await runCheck(session, { ...check, check: await session.resolved(check.check) }, model.name)
+        const resolved = { ...check, check: await session.resolved(check.check) }
+        const failure = await runCheck(session, compiler.idioms, resolved, model.name)
         results.push({ model: model.name, audit: check.audit ?? '', args: check.args ?? '', failure })
       }
     })

@@ -1,5 +1,6 @@
 import type { Rows, Session } from '../adapter.ts'
 import { exceeds, thresholdText } from '../audits/thresholds.ts'
+import type { Idioms } from '../idioms.ts'
 import type { Check, Tolerance } from '../plan/plan.ts'
 import type { AuditFailure } from './events.ts'
 
@@ -34,16 +35,15 @@ async function weigh(
 /** The rows that a check gives, if it gives more than it may. */
 export async function runCheck(
   session: Session,
-  { check, audit = '', args = '', blocking, expects, tolerance }: Check,
+  { firstRows }: Idioms,
+  { check, screen, audit = '', args = '', blocking, expects, tolerance }: Check,
   model: string,
 ): Promise<AuditFailure | undefined> {
-  const counted = () => numberFrom(session, `SELECT COUNT(*) FROM (${check}) AS failures`)
-  // Postgres gives no parallel workers to a query that is read in part. An audit is not counted first, as it may not nest.
-  if (!audit && (await counted()) === 0) return undefined
-  const sample = await session.query(check, SAMPLE_ROWS)
+  if (screen && (await session.query(screen)).rows.length === 0) return undefined
+  const sample = await (firstRows ? session.query(firstRows(check, SAMPLE_ROWS)) : session.query(check, SAMPLE_ROWS))
   const { length } = sample.rows
   if (length === 0) return undefined
-  const count = length < SAMPLE_ROWS ? length : await counted()
+  const count = length < SAMPLE_ROWS ? length : await numberFrom(session, `SELECT COUNT(*) FROM (${check}) AS failures`)
   const verdict = tolerance
     ? await weigh(session, tolerance)
     : { blocking, found: expects ? measured(sample, expects) : rowCount(count) }

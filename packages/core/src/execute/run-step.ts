@@ -115,7 +115,7 @@ export async function runStep(
       else if ('loadSeed' in operation) await loadSeed(context, model, operation.loadSeed)
       else {
         const check = (await late?.resolved(operation.check)) ?? operation.check
-        const found = await runCheck(session, { ...operation, check }, step.model)
+        const found = await runCheck(session, context.idioms, { ...operation, check }, step.model)
         if (found?.blocking) throw new StepFailed({ ...failureOf(step, found), file: model.file })
         if (found) warnings.push(found)
       }

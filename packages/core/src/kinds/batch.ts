@@ -199,10 +199,11 @@ export class Batch {
 
   /** With two rows for one key, any choice between them would be arbitrary. */
   uniqueKeys(keys: readonly string[], table: string): Check {
-    const list = keys.map((key) => this.expression(key)).join(', ')
+    const list = keys.map((key) => this.expression(key))
     const positions = keys.map((_, i) => i + 1).join(', ')
     return {
-      check: `SELECT ${list}, COUNT(*) AS row_count FROM ${table} GROUP BY ${positions} HAVING COUNT(*) > 1`,
+      check: `SELECT ${list.join(', ')}, COUNT(*) AS row_count FROM ${table} GROUP BY ${positions} HAVING COUNT(*) > 1`,
+      screen: this.compiler.idioms.mayRepeat?.(list, table),
       blocking: true,
     }
   }

@@ -83,9 +83,11 @@ export function scdOperations(
   const lastClosed = 'known.weft_closed'
   const byTime = `CASE WHEN ${lastClosed} IS NULL THEN ${beginning} ELSE GREATEST(${changedAt}, ${lastClosed}) END`
   const opensAt = first ? beginning : scd.checked ? changedAt : byTime
+  const openKeys = `SELECT ${batch.keyItems(uniqueKey, 'target')}, 1 AS weft_open FROM ${table} AS target WHERE ${isOpen}`
   const values = columns.map((name) => `source.${name}`).join(', ')
   const open = parts.map(({ rows, equal }) => {
-    const known = `SELECT ${batch.keyItems(uniqueKey, 'target')}, ${summary} FROM ${table} AS target JOIN ${rows} AS source ON ${batch.where('target', batch.matching(uniqueKey, equal))} GROUP BY ${uniqueKey.map((_, i) => i + 1).join(', ')}`
+    const summaries = `SELECT ${batch.keyItems(uniqueKey, 'target')}, ${summary} FROM ${table} AS target JOIN ${rows} AS source ON ${batch.where('target', batch.matching(uniqueKey, equal))} GROUP BY ${uniqueKey.map((_, i) => i + 1).join(', ')}`
+    const known = opensAt === byTime ? summaries : openKeys
     return `INSERT INTO ${table} (${[...columns, from].join(', ')}) SELECT ${values}, ${opensAt} FROM ${rows} AS source LEFT JOIN (${known}) AS known ON ${batch.matchingItems(uniqueKey, 'source', 'known', equal)} WHERE known.weft_open IS NULL`
   })
   return batch.staged([
