@@ -1,6 +1,6 @@
 import { join } from 'node:path'
-import { sqlRunner } from './commands.js'
-import { BenchError, run } from './measure.js'
+import { api, sqlRunner } from './commands.js'
+import { BenchError, prints, run } from './measure.js'
 import { APPLY, CLOCK, DATABASE, jobsOf, projectsOf } from './projects.js'
 import { atMost, faster, memoryBelow, memoryShare } from './targets.js'
 
@@ -36,6 +36,13 @@ function render(project) {
   })
 }
 
+const runOneDay = (project) =>
+  project.trial(
+    ['run', '--end', '2024-02-01'],
+    () => project.deployed(),
+    prints(project.isWeft ? 'built' : 'Run finished'),
+  )
+
 const starter = (project) =>
   project.trial(['plan', ...APPLY], () => {
     project.empty()
@@ -48,6 +55,7 @@ const JOBS = {
   'change-column': ['change a root column, apply to dev', changeColumn, faster(25)],
   // `run` takes no clock, so it is told to end where the first apply did.
   run: ['run with nothing due', onDeployed(['run', '--end', '2024-01-31']), faster(25)],
+  'run-day': ['run one more day', runOneDay],
   test: ['all unit tests', onDeployed(['test']), faster(15)],
   render: ['render one model, cold cache', render, faster(25)],
 }
@@ -66,6 +74,21 @@ export function growthJobs(options) {
   ])
   const projects = [10, 1].map((times) => projectsOf(times * options.models, options)[0])
   return jobsOf(Object.fromEntries(entries), projects, 3)
+}
+
+/** Plans through the library, beside the same through the command. */
+export function apiJobs(options) {
+  const [project] = projectsOf(options.models, options)
+  const job = (name, environment, word) => ({
+    name: `api-${name}`,
+    title: JOBS[name][0],
+    runs: 5,
+    trials() {
+      const command = JOBS[name][1](project)
+      return [{ ...command, command: [...api, 'plan', environment], check: prints(word) }, command]
+    },
+  })
+  return [job('no-change', 'prod', 'No changes'), job('change-column', 'dev', 'Done')]
 }
 
 /** The statements that make the models' tables and views, with no audit, no state and no environment. */

@@ -4,7 +4,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { commandJobs } from './command-jobs.js'
 import { dbtJobs } from './dbt-jobs.js'
-import { engineJobs, floorJobs, growthJobs } from './engine-jobs.js'
+import { apiJobs, engineJobs, floorJobs, growthJobs } from './engine-jobs.js'
 import { BenchError, hasGnuTime, measure } from './measure.js'
 import { networkJobs } from './network-jobs.js'
 import { readOptions, USAGE } from './options.js'
@@ -81,6 +81,13 @@ function groupsOf(options) {
       ...besideSqlmesh,
       jobs: commandJobs(models, options),
     })),
+    {
+      name: 'api',
+      title: `The library, ${options.models} models`,
+      peer: 'The command',
+      ratio: cost,
+      jobs: apiJobs(options),
+    },
     {
       name: 'dbt',
       title: `A dbt project, ${options.models} models`,

@@ -14,6 +14,7 @@ async function onDuckdb([own, hand], { rows }) {
   return {
     place: join(hand.path, DATABASE),
     sql: (project, text) => project.sql(text),
+    afterLoad: (project, kind) => project.restore(kind, () => {}),
     reset: (project) => project.copy(join(own.folder, 'source')),
   }
 }
@@ -30,7 +31,7 @@ async function onPostgres([own, hand], options) {
     connection: connectionOf(url),
     sql: (_, text) => postgresRows(url, text),
     // Neither side is to pay for writing out what the other has left in memory.
-    settle: () => postgresRows(url, 'CHECKPOINT'),
+    afterLoad: () => postgresRows(url, 'CHECKPOINT'),
     reset: (project) => postgresRows(url, `DROP ${made(project)} CASCADE; CHECKPOINT`),
   }
 }
@@ -45,7 +46,7 @@ export function rowJobs(engine, options) {
   const job = (name, title, args, statements, before) => ({
     name,
     title,
-    runs: 3,
+    runs: 5,
     // DuckDB's own memory is the process's too, so only on Postgres can rows be seen not to pass through Node.
     targets: [atMost(1.2), ...(engine === 'postgres' ? [memoryBelow(150)] : [])],
     async trials() {
@@ -73,9 +74,10 @@ export function rowJobs(engine, options) {
     }
     const firstLoad = ['plan', ...APPLY, '--execution-time', LAST_DAY]
     const load = job(`${engine}-${name}`, `${name}: first load`, firstLoad, first, start)
-    const settle = () => warehouse.settle?.()
-    // A batch changes the table for good, so it runs once, on what the load has left.
-    const next = batch && { ...job('', `${name}: one more day`, ['run', '--end', LAST_DAY], batch, settle), runs: 1 }
+    const afterLoad = (project) => warehouse.afterLoad(project, name)
+    // A batch changes a table on Postgres for good, so there it runs once.
+    const runs = engine === 'postgres' ? 1 : load.runs
+    const next = batch && { ...job('', `${name}: one more day`, ['run', '--end', LAST_DAY], batch, afterLoad), runs }
     return { ...load, next }
   })
 }

@@ -1,4 +1,4 @@
-const LONG_COMMAND_MS = 5000
+const LONG_COMMAND_MS = 1500
 
 /** V8 lets its heap grow to four times what is alive, which at 10,000 models is half a gigabyte of garbage. */
 export function spareMemoryIfLong(): void {

@@ -4,7 +4,6 @@ import {
   type CloseOptions,
   type ConnectionSettings,
   type Driver,
-  type Listing,
   listingOf,
   type OpenOptions,
   redactor,
@@ -40,19 +39,9 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     return session
   }
 
-  async function list(): Promise<Listing> {
+  async function apart<T>(work: (session: DuckDBSession) => Promise<T>): Promise<T> {
     const session = await connect()
-    return listingOf(await session.query(LIST_OBJECTS).finally(() => session.close()))
-  }
-
-  async function sideBySide<T>(work: () => Promise<T>): Promise<T> {
-    const control = await connect()
-    try {
-      await trimCache(control)
-      return await withThreadsResting(control, sessions, work)
-    } finally {
-      control.close()
-    }
+    return work(session).finally(() => session.close())
   }
 
   async function close({ exiting }: CloseOptions = {}): Promise<void> {
@@ -70,7 +59,16 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     Number(settings.concurrent_tasks ?? (exclusive ? availableParallelism() : 1)),
     MAX_CONCURRENCY,
   )
-  return { dialect: 'duckdb', concurrency, exclusive, connect, list, sideBySide, close }
+  return {
+    dialect: 'duckdb',
+    concurrency,
+    exclusive,
+    connect,
+    list: () => apart(async (session) => listingOf(await session.query(LIST_OBJECTS))),
+    sideBySide: (work) => apart((control) => withThreadsResting(control, sessions, work)),
+    spareMemory: () => apart(trimCache),
+    close,
+  }
 }
 
 export const driver: Driver = {

@@ -223,14 +223,15 @@ test("MotherDuck's settings become its extension, its token and an attachment, a
   expect(statements).toEqual(["SET motherduck_token = '***'", "SET motherduck_attach_mode = 'single'"])
 })
 
-test('work side by side lets go of cached blocks, and keeps the limit on memory', async () => {
+test('cached blocks are let go of, and the limit on memory is kept', async () => {
   const { adapter, session, rows } = await open({ database: 'w.db', connector_config: { memory_limit: '2GiB' } })
   await session.execute(['CREATE TABLE t AS SELECT hash(range) AS n FROM range(10000000)', 'CHECKPOINT'])
   const cached = async () =>
     (await rows("SELECT memory_usage_bytes FROM duckdb_memory() WHERE tag = 'BASE_TABLE'"))[0][0]
   const sum = await rows('SELECT SUM(n) FROM t')
   expect(Number(await cached())).toBeGreaterThan(70e6)
-  expect(Number(await adapter.sideBySide(cached))).toBeLessThan(20e6)
+  await adapter.spareMemory()
+  expect(Number(await cached())).toBeLessThan(20e6)
   expect(await rows("SELECT current_setting('memory_limit')")).toEqual([['2.0 GiB']])
   expect(await rows('SELECT SUM(n) FROM t')).toEqual(sum)
 })

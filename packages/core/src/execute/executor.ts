@@ -4,6 +4,7 @@ import type { Workspace } from '../api/workspace.ts'
 import { withSecrets } from '../config/secrets.ts'
 import { WeftError } from '../errors.ts'
 import { lateSession } from '../foreign/late-session.ts'
+import { renderings } from '../model/renderings.ts'
 import { keyOf } from '../names.ts'
 import { patiently, pause } from '../patience.ts'
 import { ownObjects } from '../plan/obstacles.ts'
@@ -58,6 +59,8 @@ export class Executor {
       this.eachSession(1, (session) => session.cancel())
     }
     signal?.addEventListener('abort', cancel)
+    // The plan holds its SQL, and an embedded warehouse needs the memory more.
+    renderings.clear()
     const { before, after } = first.plan
     // A secret that is missing must stop the plan before it begins.
     for (const sql of [...before, ...after]) withSecrets(sql, this.workspace.config.env)
@@ -130,6 +133,7 @@ export class Executor {
         session: this.session,
         concurrency: adapter.concurrency,
         sideBySide: adapter.sideBySide,
+        spareMemory: adapter.spareMemory,
         dialect: DIALECTS[driver.dialect],
         idioms: input.settings.idioms,
         directory: workspace.directory,

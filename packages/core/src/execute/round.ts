@@ -23,6 +23,7 @@ export interface RoundContext extends Omit<StepContext, 'session'> {
   session(worker: number): Promise<Session>
   readonly concurrency: number
   readonly sideBySide?: Adapter['sideBySide']
+  readonly spareMemory?: Adapter['spareMemory']
 }
 
 /** A turn that runs steps. */
@@ -145,12 +146,17 @@ export class Round {
 
   /** Runs all but the last steps. */
   async runSteps(): Promise<void> {
-    const { plan, turns, concurrency } = this.context
+    const { plan, turns, concurrency, spareMemory } = this.context
     if (plan.steps.every(({ catalog }) => turns.needsNoLease(catalog))) {
       const waves = new Waves(this)
-      for (let next = 0; next < plan.steps.length; )
-        if (!this.isDue(next)) next++
-        else if (!(await waves.runNext())) next = await this.runGroup(next, plan.steps.length)
+      for (let next = 0; next < plan.steps.length; ) {
+        if (!this.isDue(next)) {
+          next++
+          continue
+        }
+        if (next > 0) await spareMemory?.()
+        if (!(await waves.runNext())) next = await this.runGroup(next, plan.steps.length)
+      }
       return
     }
     const busy = new Set<Promise<unknown>>()

@@ -8,14 +8,13 @@ const kept = new WeakMap<Model, Rendered>()
 let recent: { readonly model: WeakRef<Model>; readonly size: number }[] = []
 let characters = 0
 
-function forgetOlderHalf(): void {
-  const half = Math.floor(recent.length / 2)
-  for (const { model, size } of recent.slice(0, half)) {
+function forgetOldest(count: number): void {
+  for (const { model, size } of recent.slice(0, count)) {
     const alive = model.deref()
     if (alive) kept.delete(alive)
     characters -= size
   }
-  recent = recent.slice(half)
+  recent = recent.slice(count)
 }
 
 /** The latest renderings that hold on every occasion, which a plan in the same process need not make again. */
@@ -27,6 +26,7 @@ export const renderings = {
     kept.set(model, rendered)
     recent.push({ model: new WeakRef(model), size })
     characters += size
-    if (characters > MOST_CHARACTERS) forgetOlderHalf()
+    if (characters > MOST_CHARACTERS) forgetOldest(Math.floor(recent.length / 2))
   },
+  clear: (): void => forgetOldest(recent.length),
 }

@@ -216,8 +216,9 @@ export class DbtProject {
       const question = JSON.stringify([part, custom, part === 'alias' && [node.name, node.version]])
       const isShared = !this.macros.overrides(macro) && !this.macros.in(node.owner.name, macro)
       const known = isShared ? this.names.get(question) : undefined
+      const seen = { custom, ...(isShared && { model: { name: node.name, version: node.version ?? null } }) }
       const answer =
-        known ?? this.rendering(node, { parsing: true }).render(`{{ ${macro}(custom, model) }}`, { custom }).trim()
+        known ?? this.rendering(node, { parsing: true }).render(`{{ ${macro}(custom, model) }}`, seen).trim()
       if (isShared) this.names.set(question, answer)
       return answer
     }
