@@ -22,9 +22,6 @@ importers:
 
   .:
     dependencies:
-      '@duckdb/node-api':
-        specifier: 1.5.6-r.1
-        version: 1.5.6-r.1
       '@duckdb/node-bindings':
         specifier: 1.5.6-r.1
         version: 1.5.6-r.1
@@ -38,6 +35,9 @@ importers:
       '@biomejs/biome':
         specifier: ^2.6.12
         version: 2.6.12
+      '@duckdb/node-api':
+        specifier: 1.5.6-r.1
+        version: 1.5.6-r.1
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
@@ -159,7 +159,7 @@ importers:
 
   apps/library:
     dependencies:
-      '@duckdb/node-api':
+      '@duckdb/node-bindings':
         specifier: 1.5.6-r.1
         version: 1.5.6-r.1
       '@weft/adapter-duckdb':

@@ -20,7 +20,7 @@ await build({
   platform: 'node',
   target: 'node20',
   conditions: ['source', 'module'],
-  external: ['@duckdb/node-api'],
+  external: ['@duckdb/node-bindings'],
   // Some dependencies are CommonJS, and call require().
   banner: { js: "const require = globalThis.process?.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   logLevel: 'warning',
