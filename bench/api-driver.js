@@ -29,7 +29,8 @@ async function inWorkspace(work) {
 
 const plan = (environment) =>
   inWorkspace(async (weft, workspace, project) => {
-    const proposal = await weft.plan(workspace, project, { environment, executionTime: EXECUTION_TIME })
+    const request = { environment, executionTime: EXECUTION_TIME, applying: true }
+    const { proposal } = await weft.checkAndPlan(workspace, project, request)
     if (!weft.hasWork(proposal.plan)) return 'No changes'
     return (await weft.apply(workspace, proposal)).promoted ? 'Done' : 'Failed'
   })

@@ -40,7 +40,7 @@ const runOneDay = (project) =>
   project.trial(
     ['run', '--end', '2024-02-01'],
     () => project.deployed(),
-    prints(project.isWeft ? 'built' : 'Run finished'),
+    prints(project.isWeft ? ' tables' : 'Run finished'),
   )
 
 const starter = (project) =>

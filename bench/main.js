@@ -142,7 +142,7 @@ async function runGroup({ title, subject = 'Weft', peer, missingFlag, ratio, job
   printRow(header)
   printRow(header.map((_, index) => '-'.repeat(WIDTHS[index])))
   for (const job of jobs.flatMap((one) => (one.next ? [one, one.next] : one))) {
-    const [ours, theirs] = await measure(await job.trials(), Math.min(job.runs, runs), scratch)
+    const [ours, theirs] = await measure(await job.trials(), Math.min(job.runs, runs), scratch, job.enoughSeconds)
     const comparison = theirs
       ? [cell(theirs), `${ratio.of(ours, theirs).toFixed(2)}x`, verdict(job.targets, ours, theirs)]
       : peer

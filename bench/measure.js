@@ -60,12 +60,12 @@ async function sample({ command, cwd, input, exits, before, check, trips, timed 
  * A trial is `{ command, cwd, input, exits, before, check, trips }`: `before` and `check` are not timed, `check` may describe
  * the outcome, and `trips` counts round trips. One that is no process is `{ timed }`, which gives its own seconds. A long trial runs fewer times.
  */
-export async function measure(trials, runs, scratch) {
+export async function measure(trials, runs, scratch, enoughSeconds = ENOUGH_SECONDS) {
   const samples = trials.map(() => [])
   for (let round = 0; round < runs; round++) {
     for (const [index, trial] of trials.entries()) {
       const spent = samples[index].reduce((sum, { seconds }) => sum + seconds, 0)
-      if (spent < ENOUGH_SECONDS) samples[index].push(await sample(trial, scratch))
+      if (spent < enoughSeconds) samples[index].push(await sample(trial, scratch))
     }
   }
   return samples.map((all) => ({

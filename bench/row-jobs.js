@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { sqlRunner, weft } from './commands.js'
 import { FIRST_DAY, KINDS, LAST_DAY, QUERY, sourceOf } from './kinds.js'
-import { BenchError } from './measure.js'
+import { BenchError, run } from './measure.js'
 import { connectionOf, newServer, postgresRows } from './postgres.js'
 import { APPLY, BenchProject, DATABASE } from './projects.js'
 import { atMost, memoryBelow } from './targets.js'
@@ -14,8 +14,12 @@ async function onDuckdb([own, hand], { rows }) {
   return {
     place: join(hand.path, DATABASE),
     sql: (project, text) => project.sql(text),
-    afterLoad: (project, kind) => project.restore(kind, () => {}),
-    reset: (project) => project.copy(join(own.folder, 'source')),
+    // A commit would otherwise wait for the copy to reach the disk.
+    afterLoad: (project, kind) => project.restore(kind, () => {}).then(() => run(['sync'])),
+    reset: (project) => {
+      project.copy(join(own.folder, 'source'))
+      run(['sync'])
+    },
   }
 }
 
@@ -47,6 +51,8 @@ export function rowJobs(engine, options) {
     name,
     title,
     runs: 5,
+    // A load's time follows the disk's, which varies by more than the target allows.
+    enoughSeconds: 60,
     // DuckDB's own memory is the process's too, so only on Postgres can rows be seen not to pass through Node.
     targets: [atMost(1.2), ...(engine === 'postgres' ? [memoryBelow(150)] : [])],
     async trials() {

@@ -7,6 +7,7 @@ import { BY_DAY, IN_BATCH, siteOn, WAREHOUSES } from './sites.ts'
 const SAME_KEYS = {
   duckdb: [
     ["'a' COLLATE NOCASE", "'A' COLLATE NOCASE"],
+    ["TIMESTAMPTZ '2023-05-01 02:00:00+02'", "TIMESTAMPTZ '2023-05-01 00:00:00+00'"],
     ['0.0::DOUBLE', "'-0.0'::DOUBLE"],
     ['NULL::INT', 'NULL::INT'],
     ['1.0', '1.00'],

@@ -11,17 +11,19 @@ const USAGE = `
  * is lowered for a moment, while nothing runs, makes it let go of them.
  */
 export function cacheTrimmer(): (session: DuckDBSession) => Promise<void> {
-  // DuckDB prints the limit rounded down, so reading it each time would wear it away.
+  // DuckDB prints the limit rounded down, so taking it anew each time would wear it away.
   let usual: unknown
+  let shown: unknown
   return async (session) => {
     const [[all, cached, limit] = []] = (await session.query(USAGE)).rows
     if (Number(cached) < MOST_CACHED_BYTES) return
-    usual ??= limit
+    if (limit !== shown) usual = limit
     const set = (value: unknown) => session.execute([`SET GLOBAL memory_limit = '${value}'`])
     // It refuses if the blocks are in use, or the configuration is locked.
     await set(`${Number(all) - Number(cached) + MOST_CACHED_BYTES / 8} bytes`).then(
       () => set(usual),
       () => {},
     )
+    shown = (await session.query(USAGE)).rows[0]?.[2]
   }
 }

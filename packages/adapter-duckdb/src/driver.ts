@@ -26,7 +26,7 @@ const LIST_OBJECTS = `
   SELECT database_name, schema_name, '', 'schema' FROM duckdb_schemas()`
 
 async function open(settings: ConnectionSettings, options: OpenOptions): Promise<Adapter> {
-  const client = await import('@duckdb/node-api')
+  const { client } = await import('./client.ts')
   const redact = redactor(settings)
   const database = await openDatabase(client, settings, options, redact)
   const sessions = new Set<DuckDBSession>()

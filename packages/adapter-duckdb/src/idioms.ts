@@ -6,8 +6,10 @@ const HASHED_TYPES = String.raw`U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(.*
 export const idioms: Partial<Idioms> = {
   replacesTables: true,
   mayRepeat(keys, table) {
-    const hashed = keys.map((key) => `CASE WHEN typeof(${key}) SIMILAR TO '${HASHED_TYPES}' THEN ${key} END`)
-    const hashes = `SELECT hash(${hashed.join(', ')}) AS h FROM ${table}`
-    return `SELECT 1 FROM (${hashes}) QUALIFY h = LAG(h) OVER (ORDER BY h) LIMIT 1`
+    // This is a constant, so only one side of the union runs.
+    const hashable = keys.map((key) => `typeof(${key}) SIMILAR TO '${HASHED_TYPES}'`).join(' AND ')
+    const hashes = `SELECT hash(${keys.join(', ')}) AS h FROM ${table} WHERE ${hashable}`
+    const repeats = `SELECT 1 FROM (${hashes}) QUALIFY h = LAG(h) OVER (ORDER BY h)`
+    return `${repeats} UNION ALL SELECT 1 FROM ${table} WHERE NOT (${hashable}) LIMIT 1`
   },
 }

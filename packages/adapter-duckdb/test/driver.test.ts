@@ -234,6 +234,10 @@ test('cached blocks are let go of, and the limit on memory is kept', async () =>
   expect(Number(await cached())).toBeLessThan(20e6)
   expect(await rows("SELECT current_setting('memory_limit')")).toEqual([['2.0 GiB']])
   expect(await rows('SELECT SUM(n) FROM t')).toEqual(sum)
+  await session.execute(["SET memory_limit = '1GiB'"])
+  await adapter.spareMemory()
+  expect(Number(await cached())).toBeLessThan(20e6)
+  expect(await rows("SELECT current_setting('memory_limit')")).toEqual([['1.0 GiB']])
 })
 
 test('a long list of statements runs whole, and in order', async () => {

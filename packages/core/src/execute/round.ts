@@ -149,12 +149,12 @@ export class Round {
     const { plan, turns, concurrency, spareMemory } = this.context
     if (plan.steps.every(({ catalog }) => turns.needsNoLease(catalog))) {
       const waves = new Waves(this)
-      for (let next = 0; next < plan.steps.length; ) {
+      for (let next = 0, turn = 0; next < plan.steps.length; ) {
         if (!this.isDue(next)) {
           next++
           continue
         }
-        if (next > 0) await spareMemory?.()
+        if (turn++ > 0) await spareMemory?.()
         if (!(await waves.runNext())) next = await this.runGroup(next, plan.steps.length)
       }
       return
