@@ -110,5 +110,7 @@ function ownSql(project) {
 export function floorJobs(options) {
   const [project] = projectsOf(options.models, options)
   const trials = () => [firstApply(project), ownSql(project)]
-  return [{ name: 'own-sql', title: JOBS['first-apply'][0], runs: 3, targets: [atMost(1.5)], trials }]
+  return [
+    { name: 'own-sql', title: JOBS['first-apply'][0], runs: 5, enoughSeconds: 60, targets: [atMost(1.5)], trials },
+  ]
 }

@@ -3,6 +3,7 @@ import { execSync } from 'node:child_process'
 import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, posix, relative, sep } from 'node:path'
 import { build } from 'esbuild'
+import { sharedDefinitions } from './bundle-options.js'
 import { root } from './workspace.js'
 
 const app = join(root, 'apps/library')
@@ -23,6 +24,7 @@ await build({
   external: ['@duckdb/node-bindings'],
   // Some dependencies are CommonJS, and call require().
   banner: { js: "const require = globalThis.process?.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  define: sharedDefinitions,
   logLevel: 'warning',
 }).catch(() => process.exit(1))
 

@@ -1,4 +1,21 @@
+import { createHash } from 'node:crypto'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { root } from './workspace.js'
+
+function digestOfSources() {
+  const sources = readdirSync(join(root, 'packages'), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => join(root, 'packages', name, 'src'))
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path)))
+    .filter((path) => path.endsWith('.ts'))
+  const hash = createHash('sha256')
+  for (const path of [join(root, 'pnpm-lock.yaml'), ...sources.sort()]) hash.update(readFileSync(path))
+  return hash.digest('base64url')
+}
+
+/** What every bundle that holds the engine is built with. */
+export const sharedDefinitions = { WEFT_SOURCES: JSON.stringify(digestOfSources()) }
 
 export const commandOptions = {
   absWorkingDir: root,
@@ -12,7 +29,7 @@ export const commandOptions = {
   format: 'cjs',
   // A cached script cannot call import(). Bundled modules stay lazy, and external ones are required when first asked for.
   supported: { 'dynamic-import': false },
-  define: { 'import.meta.url': '__bundle.url', 'import.meta.dirname': '__dirname' },
+  define: { ...sharedDefinitions, 'import.meta.url': '__bundle.url', 'import.meta.dirname': '__dirname' },
   logLevel: 'warning',
 }
 

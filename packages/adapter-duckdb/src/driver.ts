@@ -66,7 +66,12 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
     connect,
     list: () => apart(async (session) => listingOf(await session.query(LIST_OBJECTS))),
     sideBySide: (work) => apart((control) => withThreadsResting(control, sessions, work)),
-    spareMemory: () => apart(trimCache),
+    spareMemory: (options) =>
+      apart(async (session) => {
+        // It refuses while another connection has a transaction open.
+        if (options?.writeOut) await session.execute(['CHECKPOINT']).catch(() => {})
+        await trimCache(session, options?.writeOut ? 0 : undefined)
+      }),
     close,
   }
 }

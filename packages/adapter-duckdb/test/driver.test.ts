@@ -240,6 +240,16 @@ test('cached blocks are let go of, and the limit on memory is kept', async () =>
   expect(await rows("SELECT current_setting('memory_limit')")).toEqual([['1.0 GiB']])
 })
 
+test('the log is written out on request', async () => {
+  const { adapter, session, rows } = await open({ database: 'w.db' })
+  await session.execute(['CREATE TABLE t AS SELECT 1 AS n'])
+  const logged = async () => (await rows("SELECT wal_size FROM pragma_database_size() WHERE database_name = 'w'"))[0][0]
+  await adapter.spareMemory()
+  expect(await logged()).not.toBe('0 bytes')
+  await adapter.spareMemory({ writeOut: true })
+  expect(await logged()).toBe('0 bytes')
+})
+
 test('a long list of statements runs whole, and in order', async () => {
   const { session, rows } = await open()
   await session.execute(['CREATE TABLE t (n INT)', ...Array(1200).fill('INSERT INTO t SELECT COUNT(*) FROM t -- next')])

@@ -167,8 +167,8 @@ export interface Adapter {
   list(schemas: readonly SchemaName[]): Promise<Listing>
   /** Runs work in which several sessions are busy at once, for an engine that does better if it knows. */
   sideBySide?<T>(work: () => Promise<T>): Promise<T>
-  /** Lets an engine in this process free what it has cached. No statement may be running. */
-  spareMemory?(): Promise<void>
+  /** Lets an engine in this process free what it has cached, and with `writeOut` what it has yet to store. No statement may be running. */
+  spareMemory?(options?: { readonly writeOut: boolean }): Promise<void>
   /** Resolves once a session of any process has ended, and can commit nothing more. */
   endSession?(identity: string): Promise<void>
   /** It changes nothing that lasts. */

@@ -11,6 +11,9 @@ import type { Round, RoundContext } from './round.ts'
 import { StepFailed } from './run-step.ts'
 import { covering, type Outcome, Overtaken, type Turn } from './turns.ts'
 
+/** With so many in one transaction, the promotion is where an embedded warehouse needs the most memory. */
+const MANY_VIEWS = 3000
+
 const catalogsOf = ({ views, grants }: Promotion): string[] => [
   ...new Set([...views.map(({ view }) => view.catalog), ...grants.map(({ grantsOn }) => grantsOn.catalog)]),
 ]
@@ -139,6 +142,8 @@ export async function conclude(round: Round, promotion: Promotion | undefined): 
   const { turns, report, signal } = context
   const waiting = () => [...round.last].filter((index) => board.is(index, 'waiting'))
   if (!promotion && waiting().length === 0) return
+  const isLarge = promotion && promotion.views.length >= MANY_VIEWS
+  if (isLarge && turns.isAlone) await context.spareMemory?.({ writeOut: true })
   const session = await context.session(0)
   const { entering = [], leaving = [] } = promotion ? exchangedTables(context, promotion) : {}
   try {

@@ -9,8 +9,12 @@ const CHECKSUM_BYTES = 4
 export const cacheFolderOf = (directory: string, { cacheDir = '.cache' }: { cacheDir?: string }): string =>
   resolve(directory, cacheDir, 'weft')
 
+/** A digest that the bundler puts in, so that the command, the library and the editor server share one cache. */
+declare const WEFT_SOURCES: string | undefined
+
 /** Tells one build of Weft from another, so that none reads what another worked out. */
 function release(): unknown {
+  if (typeof WEFT_SOURCES === 'string') return WEFT_SOURCES
   const { size, mtimeMs } = statSync(fileURLToPath(import.meta.url))
   return [size, mtimeMs]
 }
