@@ -1,7 +1,7 @@
 /** How far the heap may outgrow what is alive, as a command goes on. Each step down costs more collections. */
 const GROWTH = [
   { afterMs: 1500, percent: 30 },
-  { afterMs: 20_000, percent: 10 },
+  { afterMs: 20_000, percent: 15 },
 ]
 
 /** V8 lets its heap grow to four times what is alive, which at 10,000 models is half a gigabyte of garbage. */

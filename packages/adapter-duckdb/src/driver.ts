@@ -55,10 +55,9 @@ async function open(settings: ConnectionSettings, options: OpenOptions): Promise
 
   const [{ isFile, path }] = catalogsOf(settings, options.directory)
   const exclusive = isFile || path.startsWith(IN_MEMORY)
-  const concurrency = Math.min(
-    Number(settings.concurrent_tasks ?? (exclusive ? availableParallelism() : 1)),
-    MAX_CONCURRENCY,
-  )
+  // A connection waits for JavaScript between its statements, so two cores have room for a third.
+  const usual = exclusive && availableParallelism() > 1 ? MAX_CONCURRENCY : 1
+  const concurrency = Math.min(Number(settings.concurrent_tasks ?? usual), MAX_CONCURRENCY)
   return {
     dialect: 'duckdb',
     concurrency,
