@@ -168,7 +168,7 @@ export async function openDatabase(
     autoinstall_known_extensions: 'false',
     default_block_size: String(NEW_FILE_BLOCK_BYTES),
     // Until it is written out, a small table holds forty times its share of the log in memory.
-    checkpoint_threshold: '4MB',
+    checkpoint_threshold: '6MB',
     // Large sorts spill beside the database, as they would had it been opened directly.
     ...(main.isFile ? { temp_directory: `${main.path}.tmp` } : {}),
     ...Object.fromEntries(
