@@ -111,7 +111,11 @@ function checkLibrary(prefix) {
     ...types,
     'example.mts',
   ])
+  const analysis = () => readFileSync(join(folder, 'shop/.cache/weft/analysis'))
+  run(join(folder, 'shop'), join(prefix, 'bin/weft'), ['dag'])
+  const ofCommand = analysis()
   assert.match(run(folder, process.execPath, ['example.mjs']), /promoted\n.*SELECT/s)
+  assert.ok(analysis().equals(ofCommand), "The library has replaced the command's cache.")
 }
 
 /** An adapter is found in the project, and beside the command. Without one, the error says how to get it. */

@@ -3,6 +3,9 @@ import { BUILT_IN_AUDITS } from '../../packages/core/src/audits/built-in.ts'
 import * as weft from '../../packages/core/src/index.ts'
 import { BY_DAY, IN_BATCH, may, siteOn, WAREHOUSES } from './sites.ts'
 
+const FOUR_ROWS = `CREATE SCHEMA raw; CREATE TABLE raw.t (n INT, x DOUBLE, s TEXT, k TEXT);
+  INSERT INTO raw.t VALUES (1, 1.0, 'ab', 'p'), (2, 2.0, 'ab', 'p'), (4, 9.0, 'Xyz', 'q'), (NULL, 4.0, NULL, 'q')`
+
 /** Each audit's arguments, and how many rows its query gives for the four of raw.t. */
 const USES = {
   not_null: ['columns := (n, s)', 1],
@@ -94,8 +97,7 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
 
   test('each built-in audit finds the rows that break it, and no others', async () => {
     const p = await siteOn(warehouse)
-    await p.sql(`CREATE SCHEMA raw; CREATE TABLE raw.t (n INT, x DOUBLE, s TEXT, k TEXT);
-      INSERT INTO raw.t VALUES (1, 1.0, 'ab', 'p'), (2, 2.0, 'ab', 'p'), (4, 9.0, 'Xyz', 'q'), (NULL, 4.0, NULL, 'q')`)
+    await p.sql(FOUR_ROWS)
     p.model(
       't',
       `kind FULL, audits (${Object.entries(USES).map(([name, [args]]) => `${name}(${args}, blocking := false)`)})`,
@@ -106,5 +108,15 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
       Object.keys(BUILT_IN_AUDITS).map((name) => [name, warnings.find(({ audit }) => audit === name)?.count ?? 0]),
     )
     expect(found).toEqual(Object.fromEntries(Object.entries(USES).map(([name, [, count]]) => [name, count])))
+  })
+
+  test('a blocking audit finds its rows among others that pass', async () => {
+    const p = await siteOn(warehouse)
+    await p.sql(FOUR_ROWS)
+    for (const [name, [args]] of Object.entries(USES))
+      p.model(name, `kind FULL, audits (not_null(columns := k), ${name}(${args}))`, 'SELECT n, x, s, k FROM raw.t')
+    const { failures } = await p.attempt(await p.plan(3))
+    const failing = Object.entries(USES).flatMap(([name, [, count]]) => (count > 0 ? `${name} ${count}` : []))
+    expect(failures.map(({ audit }) => `${audit.audit} ${audit.count}`).sort()).toEqual(failing.sort())
   })
 })

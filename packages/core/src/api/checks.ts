@@ -1,7 +1,7 @@
 import { auditChecks } from '../audits/checks.ts'
 import { WeftError } from '../errors.ts'
 import type { AuditFailure } from '../execute/events.ts'
-import { runCheck } from '../execute/run-check.ts'
+import { checker } from '../execute/run-check.ts'
 import { lateSession } from '../foreign/late-session.ts'
 import { Batch } from '../kinds/batch.ts'
 import { Compiler } from '../kinds/compiler.ts'
@@ -54,10 +54,11 @@ export async function audit(
   for (const model of audited) {
     const table = tables.get(model.key)
     const batch = new Batch(compiler, model, table?.object ?? model.object, whenOf(workspace, model, table, options))
+    const runCheck = checker(session, compiler.idioms, model.name)
     await reported(sourceOf(model), async () => {
       for (const check of auditChecks(batch)) {
         const resolved = { ...check, check: await session.resolved(check.check) }
-        const failure = await runCheck(session, compiler.idioms, resolved, model.name)
+        const failure = await runCheck(resolved)
         results.push({ model: model.name, audit: check.audit ?? '', args: check.args ?? '', failure })
       }
     })

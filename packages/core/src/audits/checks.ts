@@ -62,16 +62,26 @@ export function reproduction(batch: Batch, checks: readonly Check[]): Step['repr
     : undefined
 }
 
+/** Audits that must find nothing nearly always do, which one query can show for all of them. */
+function withSharedScreen(checks: readonly Check[], uses: readonly AuditUse[]): Check[] {
+  const strict = checks.filter(({ blocking, tolerance }, i) => blocking && !tolerance && builtInOf(uses[i] as AuditUse))
+  if (strict.length < 2) return [...checks]
+  const failures = strict.map(({ check }) => `SELECT 1 AS failed FROM (${check}) AS failures`).join(' UNION ALL ')
+  const screen = `${countOf(failures)} HAVING COUNT(*) > 0`
+  return checks.map((check) => (strict.includes(check) ? { ...check, screen } : check))
+}
+
 /** A model's audits of the batch's range, or of its whole table if it has no time column. */
 export function auditChecks(batch: Batch, uses = batch.model.audits): Check[] {
   const { model, compiler, when } = batch
   if (model.kind.name === 'AUDIT') return [standaloneCheck(batch, model.thresholds)]
   const rows = uses.length > 0 ? auditedRows(batch) : ''
-  return uses.map((use) => {
+  const checks = uses.map((use) => {
     const check = compiler.audit(model, use, rows, when.times)
     const expects = builtInOf(use)?.expects?.(use.args)
     // A table's mean is right or wrong as a whole, so no threshold may hide that it is wrong.
     const tolerance = expects ? undefined : toleranceOf(batch, use, check, rows)
     return { check, audit: use.name, args: argumentsText(use), blocking: use.blocking, expects, tolerance }
   })
+  return withSharedScreen(checks, uses)
 }

@@ -33,13 +33,12 @@ async function weigh(
 }
 
 /** The rows that a check gives, if it gives more than it may. */
-export async function runCheck(
+async function runCheck(
   session: Session,
   { firstRows }: Idioms,
-  { check, screen, audit = '', args = '', blocking, expects, tolerance }: Check,
+  { check, audit = '', args = '', blocking, expects, tolerance }: Check,
   model: string,
 ): Promise<AuditFailure | undefined> {
-  if (screen && (await session.query(screen)).rows.length === 0) return undefined
   const sample = await (firstRows ? session.query(firstRows(check, SAMPLE_ROWS)) : session.query(check, SAMPLE_ROWS))
   const { length } = sample.rows
   if (length === 0) return undefined
@@ -59,4 +58,18 @@ export async function runCheck(
       sql: check,
     }
   )
+}
+
+/** Runs the checks of one batch. A screen that several share is asked once. */
+export function checker(
+  session: Session,
+  idioms: Idioms,
+  model: string,
+): (check: Check) => Promise<AuditFailure | undefined> {
+  const cleared = new Map<string, boolean>()
+  return async (check) => {
+    const { screen } = check
+    if (screen && !cleared.has(screen)) cleared.set(screen, (await session.query(screen)).rows.length === 0)
+    return screen && cleared.get(screen) ? undefined : runCheck(session, idioms, check, model)
+  }
 }

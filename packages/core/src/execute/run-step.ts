@@ -15,7 +15,7 @@ import { seedRows } from '../seeds/read-seed.ts'
 import { describe } from '../tools/describe.ts'
 import { alignColumns, columnsOf } from './align.ts'
 import type { AuditFailure, StepFailure } from './events.ts'
-import { runCheck } from './run-check.ts'
+import { checker } from './run-check.ts'
 import type { Remember } from './turns.ts'
 
 export interface StepContext {
@@ -97,6 +97,7 @@ export async function runStep(
   const { session, dialect } = context
   const warnings: AuditFailure[] = []
   const statements: string[] = []
+  const runCheck = checker(session, context.idioms, step.model)
   try {
     for (const operation of operations) {
       if ('sql' in operation && !operation.columnsOf) {
@@ -115,7 +116,7 @@ export async function runStep(
       else if ('loadSeed' in operation) await loadSeed(context, model, operation.loadSeed)
       else {
         const check = (await late?.resolved(operation.check)) ?? operation.check
-        const found = await runCheck(session, context.idioms, { ...operation, check }, step.model)
+        const found = await runCheck({ ...operation, check })
         if (found?.blocking) throw new StepFailed({ ...failureOf(step, found), file: model.file })
         if (found) warnings.push(found)
       }

@@ -118,7 +118,7 @@ export interface Tolerance extends Thresholds {
 /** A query that must give no rows, or no more than it tolerates. */
 export interface Check {
   readonly check: string
-  /** A quicker query. If it gives no row, neither would the check. */
+  /** A quicker query, which several checks may share. If it gives no row, neither would they. */
   readonly screen?: string
   /** An audit's name, or nothing for the check that keys are unique. */
   readonly audit?: string

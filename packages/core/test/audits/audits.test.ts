@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import * as weft from '../../src/index.ts'
 import { BY_DAY, days, IN_BATCH, may, newProject } from '../support/project.ts'
 
@@ -24,6 +24,20 @@ test('arguments take := or =, lists of any spelling, and names in any case', asy
     'SELECT id, v FROM raw.events',
   )
   expect(found((await p.deploy(3)).warnings)).toEqual(['above 1', 'above 2', 'above 9'])
+})
+
+test('built-in audits that block, and pass, cost one query together', async () => {
+  const p = await withSource()
+  p.model(
+    'a',
+    'kind FULL, audits (not_null(columns := id), unique_values(columns := id), at_least_one(column := v))',
+    'SELECT id, v FROM raw.events',
+  )
+  await p.deploy(3)
+  const query = vi.spyOn((await p.workspace.connect('write')).session, 'query')
+  const results = await weft.audit(p.workspace, await p.workspace.load())
+  expect(results.map(({ failure }) => failure)).toEqual([undefined, undefined, undefined])
+  expect(query.mock.calls.filter(([sql]) => sql.includes('m__a__'))).toHaveLength(1)
 })
 
 test('an inline audit is private to its file', async () => {
