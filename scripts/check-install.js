@@ -112,7 +112,7 @@ function checkLibrary(prefix) {
     'example.mts',
   ])
   const analysis = () => readFileSync(join(folder, 'shop/.cache/weft/analysis'))
-  run(join(folder, 'shop'), join(prefix, 'bin/weft'), ['dag'])
+  run(join(folder, 'shop'), join(prefix, 'bin/weft'), ['dag', 'dag.html'])
   const ofCommand = analysis()
   assert.match(run(folder, process.execPath, ['example.mjs']), /promoted\n.*SELECT/s)
   assert.ok(analysis().equals(ofCommand), "The library has replaced the command's cache.")

@@ -110,6 +110,24 @@ describe.each(WAREHOUSES)('on %s', (warehouse) => {
     expect(found).toEqual(Object.fromEntries(Object.entries(USES).map(([name, [, count]]) => [name, count])))
   })
 
+  test.each([
+    ['UPDATE raw.events SET v = NULL WHERE id = 1', 'not_null'],
+    ['INSERT INTO raw.events SELECT id, d, 9 FROM raw.events WHERE id = 1', 'several rows for 1 key'],
+  ])('a restatement checks its later batches too: %s', async (spoil, message) => {
+    const p = await siteOn(warehouse)
+    await p.events(3)
+    const audits = 'audits (not_null(columns := v), accepted_range(column := id, min_v := 0))'
+    p.model(
+      'keyed',
+      `kind INCREMENTAL_BY_UNIQUE_KEY (unique_key id, batch_size 1), ${audits}`,
+      `SELECT id, v FROM raw.events ${IN_BATCH}`,
+    )
+    await p.deploy(4)
+    await p.sql(spoil)
+    await expect(p.deploy(4, { restate: ['m.keyed'] })).rejects.toThrow(message)
+    expect(await p.sql('SELECT id, v FROM m.keyed ORDER BY id')).toEqual(['0,1', '1,1', '2,1'])
+  })
+
   test('a blocking audit finds its rows among others that pass', async () => {
     const p = await siteOn(warehouse)
     await p.sql(FOUR_ROWS)

@@ -60,7 +60,7 @@ async function runCheck(
   )
 }
 
-/** Runs the checks of one batch. A screen that several share is asked once. */
+/** Runs checks between which nothing is written, so a screen that several share is asked once. */
 export function checker(
   session: Session,
   idioms: Idioms,

@@ -97,9 +97,11 @@ export async function runStep(
   const { session, dialect } = context
   const warnings: AuditFailure[] = []
   const statements: string[] = []
-  const runCheck = checker(session, context.idioms, step.model)
+  let runCheck: ReturnType<typeof checker> | undefined
   try {
     for (const operation of operations) {
+      // A step may hold several batches, and what was found of one says nothing of the next.
+      if (!('check' in operation)) runCheck = undefined
       if ('sql' in operation && !operation.columnsOf) {
         statements.push(operation.sql)
         continue
@@ -116,6 +118,7 @@ export async function runStep(
       else if ('loadSeed' in operation) await loadSeed(context, model, operation.loadSeed)
       else {
         const check = (await late?.resolved(operation.check)) ?? operation.check
+        runCheck ??= checker(session, context.idioms, step.model)
         const found = await runCheck({ ...operation, check })
         if (found?.blocking) throw new StepFailed({ ...failureOf(step, found), file: model.file })
         if (found) warnings.push(found)
