@@ -6,6 +6,8 @@ const fs = require('node:fs')
 const { Script } = require('node:vm')
 
 const LONG_RUN_MILLISECONDS = 500
+// After five full collections V8 drops code that has not run since, so such a run's cache would lack the start-up.
+const TOO_LONG_SECONDS = 3
 const CACHE_SLOTS = 251
 const DIGEST_BYTES = 64
 const STAMP_BYTES = 124
@@ -49,9 +51,10 @@ function readCache(path) {
 }
 
 function writeCache(exitCode) {
+  if (exitCode !== 0 || process.uptime() > TOO_LONG_SECONDS) return
   const milliseconds = Math.ceil(process.cpuUsage().user / 1000)
   const usable = cache && !script.cachedDataRejected
-  if (exitCode !== 0 || (usable && milliseconds < Math.max(LONG_RUN_MILLISECONDS, 3 * cache.milliseconds))) return
+  if (usable && milliseconds < Math.max(LONG_RUN_MILLISECONDS, 3 * cache.milliseconds)) return
   try {
     fs.mkdirSync(cacheFolder, { recursive: true, mode: 0o700 })
     fs.accessSync(cacheFolder, fs.constants.W_OK)

@@ -59,6 +59,15 @@ test('a far longer run replaces the cache, and a short one then leaves it', () =
   expect(readFileSync(cache)).toEqual(long)
 })
 
+test('a run so long that V8 may have dropped code leaves the cache as it is', () => {
+  writeBundle('if (process.argv[3]) Object.assign(process, { cpuUsage: () => ({ user: 60e6 }), uptime: () => 60 })')
+  launch('command')
+  const cache = join(folder, caches()[0])
+  const short = readFileSync(cache)
+  launch('command', 'long')
+  expect(readFileSync(cache)).toEqual(short)
+})
+
 test('a new bundle of the same length does not run the old code', () => {
   warmUp()
   writeBundle("console.log('two')")
