@@ -83,9 +83,14 @@ const JOBS = {
     change: () => appendFileSync(join(project.path, 'config.yaml'), 'linter: {enabled: true, warn_rules: ALL}\n'),
     check: prints('nomissingaudits'),
   })),
-  format: job('format every file', (project, _, mart) => {
-    const before = read(project, fileOf(mart))
-    return { args: ['format'], check: () => expect(read(project, fileOf(mart)) !== before, 'Nothing was formatted.') }
+  format: job('format every file', (project) => {
+    const texts = () =>
+      project
+        .modelsIn('intermediate')
+        .map((model) => read(project, fileOf(model)))
+        .join()
+    const before = texts()
+    return { args: ['format'], check: () => expect(texts() !== before, 'Nothing was formatted.') }
   }),
   'format-check': job(
     'format --check after format',

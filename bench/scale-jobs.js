@@ -33,18 +33,18 @@ export function intervalJobs(options) {
     const model = `MODEL (name bench.facts, kind INCREMENTAL_BY_TIME_RANGE (time_column ts), cron '${cron}', start '1970-01-01');
 SELECT ts FROM range(TIMESTAMP '1970-01-01', TIMESTAMP '2025-01-01', INTERVAL 1 DAY) AS days(ts)
 WHERE ts BETWEEN @start_ts AND @end_ts`
-    return Object.assign(project, { start: () => startWith(project, model) })
+    return Object.assign(project, { begin: () => startWith(project, model) })
   })
   const plan = ['plan', ...APPLY, ...CLOCK]
   const deployed = (project) => () =>
     project.restore('deployed', () => {
-      project.start()
+      project.begin()
       project.run(...plan)
     })
   const jobs = {
     'five-minute-apply': [
       'first apply',
-      (project) => project.trial(plan, project.start, holds(project, daysUpTo('2024-02-01'))),
+      (project) => project.trial(plan, project.begin, holds(project, daysUpTo('2024-02-01'))),
     ],
     'five-minute-run': [
       'run one more day',
