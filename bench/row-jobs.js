@@ -30,12 +30,17 @@ async function onPostgres([own, hand], options) {
   await postgresRows(url, 'VACUUM FREEZE source.events')
   const made = (project) =>
     project === own ? 'SCHEMA IF EXISTS weft, weft__bench, bench' : 'TABLE IF EXISTS hand.facts'
+  const lastBatch = new Map()
   return {
     place: url,
     connection: connectionOf(url),
     sql: (_, text) => postgresRows(url, text),
-    // Neither side is to pay for writing out what the other has left in memory.
-    afterLoad: () => postgresRows(url, 'CHECKPOINT'),
+    async afterLoad(project, kind, loadAgain) {
+      if (lastBatch.get(project) === kind) await loadAgain()
+      lastBatch.set(project, kind)
+      // Neither side is to pay for writing out what the other has left in memory.
+      await postgresRows(url, 'CHECKPOINT')
+    },
     reset: (project) => postgresRows(url, `DROP ${made(project)} CASCADE; CHECKPOINT`),
   }
 }
@@ -80,10 +85,12 @@ export function rowJobs(engine, options) {
     }
     const firstLoad = ['plan', ...APPLY, '--execution-time', LAST_DAY]
     const load = job(`${engine}-${name}`, `${name}: first load`, firstLoad, first, start)
-    const afterLoad = (project) => warehouse.afterLoad(project, name)
-    // A batch changes a table on Postgres for good, so there it runs once.
-    const runs = engine === 'postgres' ? 1 : load.runs
-    const next = batch && { ...job('', `${name}: one more day`, ['run', '--end', LAST_DAY], batch, afterLoad), runs }
+    const afterLoad = (project) =>
+      warehouse.afterLoad(project, name, async () => {
+        await start(project)
+        await (project === own ? own.run(...firstLoad) : warehouse.sql(hand, first.join(';')))
+      })
+    const next = batch && job('', `${name}: one more day`, ['run', '--end', LAST_DAY], batch, afterLoad)
     return { ...load, next }
   })
 }
