@@ -36,6 +36,7 @@ async function onPostgres([own, hand], options) {
     connection: connectionOf(url),
     sql: (_, text) => postgresRows(url, text),
     async afterLoad(project, kind, loadAgain) {
+      // A batch changes its table for good, so a repeat needs the table loaded again.
       if (lastBatch.get(project) === kind) await loadAgain()
       lastBatch.set(project, kind)
       // Neither side is to pay for writing out what the other has left in memory.
